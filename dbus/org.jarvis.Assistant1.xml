@@ -1,0 +1,121 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+  "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <!--
+    The assistant, at /org/jarvis/Assistant under the name org.jarvis.Assistant on the session bus.
+    The same object is an org.freedesktop.DBus.ObjectManager.
+
+    A text may hold up to 10,000 bytes. A method fails with one of two errors, whose message gives
+    the cause: org.jarvis.Error.Invalid, if the request itself is wrong, and
+    org.jarvis.Error.Unavailable, if a part that it needs is not working.
+  -->
+  <interface name="org.jarvis.Assistant1">
+    <!-- Takes one typed turn. The reply is returned and not spoken. -->
+    <method name="Ask">
+      <arg name="text" type="s" direction="in"/>
+      <arg name="reply" type="s" direction="out"/>
+    </method>
+
+    <!--
+      Ask, with more detail. The outcome is "done", "unverified", "failed", "started" or "ask".
+      After "ask", the next typed turn within 30 seconds may answer the question in the reply.
+      The command is "area.verb", or empty if the text was not understood.
+    -->
+    <method name="Turn">
+      <arg name="text" type="s" direction="in"/>
+      <arg name="reply" type="s" direction="out"/>
+      <arg name="outcome" type="s" direction="out"/>
+      <arg name="command" type="s" direction="out"/>
+    </method>
+
+    <!--
+      Says plain text or Markdown aloud, once any turn is over. Returns when the text is queued.
+      Up to 100 may wait.
+    -->
+    <method name="Say">
+      <arg name="text" type="s" direction="in"/>
+    </method>
+
+    <!-- Push-to-talk: cuts off any speech, and takes a request that begins within 6 seconds. -->
+    <method name="Listen"/>
+
+    <!-- Stops speaking, ringing and listening, and drops what was waiting to be said. -->
+    <method name="Stop"/>
+
+    <!--
+      Reads the settings again, and tries any model that could not be loaded. Fails if the settings
+      have a mistake; the last good ones then stay in force.
+    -->
+    <method name="Reload"/>
+
+    <!--
+      What a text would do, as the JSON object that "jarvisctl explain" prints. Nothing is done.
+      "now" is an RFC 3339 time, or empty for the present.
+    -->
+    <method name="Explain">
+      <arg name="text" type="s" direction="in"/>
+      <arg name="now" type="s" direction="in"/>
+      <arg name="json" type="s" direction="out"/>
+    </method>
+
+    <!-- A JSON array with each tool's name, purpose, effect and argument schema. -->
+    <method name="DescribeTools">
+      <arg name="json" type="s" direction="out"/>
+    </method>
+
+    <!-- "idle", "listening", "thinking", "speaking" or "ringing". -->
+    <property name="State" type="s" access="read"/>
+
+    <!--
+      While true, the capture device is closed. It survives a restart. If it cannot be saved,
+      setting it still takes effect, and fails with org.freedesktop.DBus.Error.Failed.
+    -->
+    <property name="Muted" type="b" access="readwrite"/>
+
+    <!-- The microphone's level, from 0 (-60 dBFS or less) to 1. Read it as often as you draw it. -->
+    <property name="Level" type="d" access="read">
+      <annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="false"/>
+    </property>
+
+    <!--
+      For each of "microphone", "speaker", "recogniser", "voice" and "settings": its name, whether
+      it works, and either what it is using or what is wrong.
+    -->
+    <property name="Parts" type="a(sbs)" access="read"/>
+
+    <!--
+      For each timer: its label, whether it is paused, and milliseconds. They are the time left if
+      it is paused, and otherwise the Unix time at which it rings.
+    -->
+    <property name="Timers" type="a(sbx)" access="read"/>
+
+    <!-- The words so far of a spoken request. -->
+    <signal name="Draft">
+      <arg name="text" type="s"/>
+    </signal>
+
+    <!-- A turn began. Turns count from 1 at each start. The channel is "voice" or "typed". -->
+    <signal name="Heard">
+      <arg name="turn" type="t"/>
+      <arg name="text" type="s"/>
+      <arg name="channel" type="s"/>
+    </signal>
+
+    <!-- A turn ended. The outcome is as for Turn. -->
+    <signal name="Reply">
+      <arg name="turn" type="t"/>
+      <arg name="text" type="s"/>
+      <arg name="outcome" type="s"/>
+    </signal>
+
+    <!--
+      How long each stage of a turn took. Every turn has "act". A spoken one also has "pause" (the
+      silence that ended it), "recognise" (which starts early in that pause) and, if there was a
+      spoken reply, "synthesise" (until its first sentence was ready).
+    -->
+    <signal name="TurnTimings">
+      <arg name="turn" type="t"/>
+      <arg name="milliseconds" type="a{sd}"/>
+    </signal>
+  </interface>
+</node>

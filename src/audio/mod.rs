@@ -1,0 +1,38 @@
+//! ALSA threads, devices and the mixer. This moves samples and decides nothing.
+
+pub mod capture;
+pub mod devices;
+mod encoding;
+pub mod file;
+pub mod lane;
+pub mod pcm;
+pub mod playback;
+mod priority;
+pub mod resample;
+pub mod sounds;
+
+use std::time::Duration;
+
+pub use alsa::Direction;
+
+/// The sample rate that the microphone is converted to.
+pub const HEARING_RATE: u32 = 16_000;
+/// The sample rate at which sounds are mixed, which is that of most Piper voices.
+pub const MIXING_RATE: u32 = 22_050;
+
+/// How soon a device that could not be opened is tried again.
+const RETRY: Duration = Duration::from_secs(2);
+
+/// How loud `samples` are on a meter's scale: 0 at -60 dBFS or less, and 1 at full scale.
+pub fn level(samples: &[f32]) -> f32 {
+    let power =
+        samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len().max(1) as f32;
+    (1.0 + power.log10() / 6.0).clamp(0.0, 1.0)
+}
+
+/// One frame's channels as one sample. A broken float counts as silence, or it would poison filters.
+fn downmix(channels: impl ExactSizeIterator<Item = f32>) -> f32 {
+    let count = channels.len() as f32;
+    let mean = channels.sum::<f32>() / count;
+    if mean.is_finite() { mean.clamp(-1.0, 1.0) } else { 0.0 }
+}

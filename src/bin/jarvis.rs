@@ -1,0 +1,5 @@
+//! The service.
+
+fn main() -> std::process::ExitCode {
+    jarvis::cli::jarvis::main()
+}

@@ -1,0 +1,41 @@
+//! A client of `org.jarvis.Assistant1`.
+#![allow(missing_docs, reason = "dbus/org.jarvis.Assistant1.xml documents each member")]
+
+use std::collections::BTreeMap;
+
+#[zbus::proxy(
+    interface = "org.jarvis.Assistant1",
+    default_service = "org.jarvis.Assistant",
+    default_path = "/org/jarvis/Assistant"
+)]
+pub trait Assistant {
+    fn turn(&self, text: &str) -> zbus::Result<(String, String, String)>;
+    fn say(&self, text: &str) -> zbus::Result<()>;
+    fn listen(&self) -> zbus::Result<()>;
+    fn stop(&self) -> zbus::Result<()>;
+    fn reload(&self) -> zbus::Result<()>;
+    fn explain(&self, text: &str, now: &str) -> zbus::Result<String>;
+    fn describe_tools(&self) -> zbus::Result<String>;
+
+    #[zbus(property)]
+    fn state(&self) -> zbus::Result<String>;
+    #[zbus(property)]
+    fn muted(&self) -> zbus::Result<bool>;
+    #[zbus(property)]
+    fn set_muted(&self, muted: bool) -> zbus::Result<()>;
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn level(&self) -> zbus::Result<f64>;
+    #[zbus(property)]
+    fn parts(&self) -> zbus::Result<Vec<(String, bool, String)>>;
+    #[zbus(property)]
+    fn timers(&self) -> zbus::Result<Vec<(String, bool, i64)>>;
+
+    #[zbus(signal)]
+    fn draft(&self, text: String) -> zbus::Result<()>;
+    #[zbus(signal)]
+    fn heard(&self, turn: u64, text: String, channel: String) -> zbus::Result<()>;
+    #[zbus(signal)]
+    fn reply(&self, turn: u64, text: String, outcome: String) -> zbus::Result<()>;
+    #[zbus(signal)]
+    fn turn_timings(&self, turn: u64, milliseconds: BTreeMap<String, f64>) -> zbus::Result<()>;
+}

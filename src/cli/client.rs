@@ -1,0 +1,32 @@
+//! Reaches the service.
+
+use anyhow::Result;
+
+use super::exit::Exit;
+use crate::bus::{self, proxy::AssistantProxy};
+
+pub const NOT_RUNNING: &str =
+    "Jarvis is not running; start it with `systemctl --user start jarvis`";
+
+pub type Client = AssistantProxy<'static>;
+
+/// The service, which the bus starts at the first call if it can.
+pub async fn connect() -> Result<Client> {
+    let connection = bus::connect().await.map_err(|error| Exit::NotRunning.because(error))?;
+    Ok(AssistantProxy::new(&connection).await?)
+}
+
+/// The service, only if it is running already.
+pub async fn running() -> Result<Client> {
+    let client = connect().await?;
+    let running = bus::is_running(client.inner().connection(), bus::NAME).await?;
+    running.then_some(client).ok_or_else(|| Exit::NotRunning.because(NOT_RUNNING))
+}
+
+/// The microphone's level. Polling it must not start a service that has been stopped.
+pub async fn level(client: &Client) -> Result<f64> {
+    if !bus::is_running(client.inner().connection(), bus::NAME).await? {
+        return Err(Exit::NotRunning.because("Jarvis has stopped"));
+    }
+    Ok(client.level().await?)
+}

@@ -1,0 +1,142 @@
+//! The `jarvisctl` command.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use chrono::{DateTime, FixedOffset};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use serde_json::json;
+
+use super::exit::{self, Exit};
+use super::output::Output;
+use super::{client, devices, doctor, models, settings, status, talk, watch};
+use crate::config::paths::Paths;
+
+/// Talk to Jarvis, and look after it.
+#[derive(Parser)]
+#[command(name = "jarvisctl", version, after_help = exit::HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what Jarvis is doing, how each part is, and the timers
+    Status,
+    /// Type one request and print the reply
+    Ask(Text),
+    /// Type requests one after another
+    Chat,
+    /// Have Jarvis say something aloud
+    Say(Text),
+    /// Push-to-talk: take a spoken request with no wake word
+    Listen,
+    /// Stop speaking, ringing and listening
+    Stop,
+    /// Close the microphone, until unmuted
+    Mute {
+        #[arg(value_enum, default_value = "on")]
+        how: Mute,
+    },
+    /// Open the microphone again
+    Unmute,
+    /// Follow what is heard and said, with the microphone's level
+    Watch,
+    /// Show what a sentence would do, without doing it; "-" reads a sentence a line
+    Explain {
+        /// Take this as the present moment, such as 2027-01-04T12:00:00Z
+        #[arg(long, value_name = "RFC3339")]
+        now: Option<DateTime<FixedOffset>>,
+        #[command(flatten)]
+        text: Text,
+    },
+    /// List what Jarvis can do
+    Tools,
+    /// List microphones and speakers, or try one
+    Devices {
+        #[command(subcommand)]
+        command: Option<devices::Command>,
+    },
+    /// Check or download the speech models
+    Models {
+        #[command(subcommand)]
+        command: Option<models::Command>,
+    },
+    /// Read, change or check the settings
+    Config {
+        #[command(subcommand)]
+        command: settings::Command,
+    },
+    /// Look for problems, and name the remedy for each
+    Doctor,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    Manual { folder: PathBuf },
+}
+
+#[derive(clap::Args)]
+struct Text {
+    /// The words, or "-" to read them from standard input
+    #[arg(required = true, value_name = "TEXT")]
+    words: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mute {
+    On,
+    Off,
+    Toggle,
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    exit::run("jarvisctl", run(Arguments::parse()))
+}
+
+async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
+    let paths = Paths::from_environment()?;
+    match command {
+        Command::Status => status::show(output).await?,
+        Command::Ask(text) => return talk::ask(&talk::text(&text.words)?, output).await,
+        Command::Chat => talk::chat(output).await?,
+        Command::Say(text) => client::connect().await?.say(&talk::text(&text.words)?).await?,
+        Command::Listen => client::connect().await?.listen().await?,
+        Command::Stop => client::running().await?.stop().await?,
+        Command::Mute { how } => mute(how, output).await?,
+        Command::Unmute => mute(Mute::Off, output).await?,
+        Command::Watch => watch::run(output).await?,
+        Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
+        Command::Tools => status::tools(output).await?,
+        Command::Devices { command } => return devices::run(command, &paths, output),
+        Command::Models { command } => return models::run(command, &paths, output).await,
+        Command::Config { command } => settings::run(command, &paths, output)?,
+        Command::Doctor => return doctor::run(&paths, output).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "jarvisctl", &mut script);
+            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+        }
+        Command::Manual { folder } => {
+            std::fs::create_dir_all(&folder)?;
+            clap_mangen::generate_to(Arguments::command(), &folder)?;
+            clap_mangen::generate_to(super::jarvis::Arguments::command(), &folder)?;
+        }
+    }
+    Ok(Exit::Done)
+}
+
+async fn mute(how: Mute, output: Output) -> Result<()> {
+    let client = client::connect().await?;
+    let muted = match how {
+        Mute::On => true,
+        Mute::Off => false,
+        Mute::Toggle => !client.muted().await?,
+    };
+    client.set_muted(muted).await?;
+    Ok(output.line(json!({"muted": muted}), if muted { "Muted." } else { "Unmuted." })?)
+}

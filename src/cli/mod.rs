@@ -1,0 +1,15 @@
+//! The two command lines.
+
+mod client;
+mod devices;
+mod doctor;
+mod exit;
+pub mod jarvis;
+pub mod jarvisctl;
+mod models;
+mod output;
+mod replay;
+mod settings;
+mod status;
+mod talk;
+mod watch;

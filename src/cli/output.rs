@@ -1,0 +1,42 @@
+//! Prints results for people, or as one JSON object a line.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Output {
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Output {
+    pub fn line(self, object: Value, text: impl Display) -> io::Result<()> {
+        if self.json {
+            writeln!(io::stdout(), "{object}")
+        } else {
+            writeln!(io::stdout(), "{text}")
+        }
+    }
+
+    /// Prints an object that only programs need.
+    pub fn data(self, object: &Value) -> io::Result<()> {
+        if self.json { writeln!(io::stdout(), "{object}") } else { Ok(()) }
+    }
+
+    /// Prints a line that only people need.
+    pub fn note(self, text: impl Display) -> io::Result<()> {
+        if self.json { Ok(()) } else { writeln!(io::stdout(), "{text}") }
+    }
+}
+
+/// A line at the foot of the terminal that shows a level. It is hidden if stderr is not one.
+pub fn meter() -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{prefix:9} {bar:24.green} {wide_msg}")
+        .expect("the template is valid");
+    indicatif::ProgressBar::new(100)
+        .with_style(style)
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}

@@ -1,0 +1,48 @@
+//! `status` and `tools`: what the service is doing, and what it can do.
+
+use anyhow::Result;
+use chrono::Utc;
+use serde_json::{Value, json};
+
+use super::client;
+use super::output::Output;
+use crate::english;
+
+pub async fn show(output: Output) -> Result<()> {
+    let client = client::running().await?;
+    let (state, muted) = (client.state().await?, client.muted().await?);
+    let mut lines = vec![format!("Jarvis is {state}{}.\n", if muted { " and muted" } else { "" })];
+    let (mut parts, mut timers) = (serde_json::Map::new(), Vec::new());
+    for (part, ok, detail) in client.parts().await? {
+        lines.push(format!("{part:11} {}{detail}", if ok { "" } else { "PROBLEM: " }));
+        parts.insert(part, json!({"ok": ok, "detail": detail}));
+    }
+    for (label, paused, millis) in client.timers().await? {
+        let left = if paused { millis } else { millis - Utc::now().timestamp_millis() };
+        let seconds = left.max(0).unsigned_abs().div_ceil(1000);
+        let progress = if seconds == 0 {
+            "ringing".into()
+        } else {
+            format!("{} left", english::duration(seconds))
+        };
+        lines.push(format!(
+            "{}{label}: {progress}{}",
+            if timers.is_empty() { "\n" } else { "" },
+            if paused { ", paused" } else { "" }
+        ));
+        timers.push(json!({"label": label, "paused": paused, "seconds_left": seconds}));
+    }
+    let object = json!({"state": state, "muted": muted, "level": client.level().await?, "parts": parts, "timers": timers});
+    Ok(output.line(object, lines.join("\n"))?)
+}
+
+pub async fn tools(output: Output) -> Result<()> {
+    let tools: Vec<Value> =
+        serde_json::from_str(&client::connect().await?.describe_tools().await?)?;
+    for tool in tools {
+        let [name, purpose] =
+            ["name", "purpose"].map(|key| tool[key].as_str().unwrap_or_default().to_owned());
+        output.line(tool, format!("{name:13} {purpose}"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! The user's settings, and where Jarvis keeps its files.
+
+pub mod edit;
+pub mod file;
+pub mod paths;
+pub mod settings;
+pub mod watch;
+
+pub use settings::Settings;

@@ -1,0 +1,115 @@
+//! What the conversation is told, and what it asks for.
+
+use std::time::Duration;
+
+use crate::timers::{Timer, TimerId};
+use crate::tools::{Call, Outcome};
+
+/// The number of a request and its reply.
+pub type TurnId = u64;
+/// The number of one text being spoken.
+pub type SpeechId = u64;
+
+/// How a request came, which is how its reply goes back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Channel {
+    /// Through the microphone. The reply is spoken.
+    Voice,
+    /// Over D-Bus. The reply is only returned.
+    Typed,
+}
+
+/// Something that happened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The wake word was heard.
+    Woke,
+    /// Nothing followed the wake word yet.
+    Waiting,
+    /// Hearing went back to sleep with no request, or can no longer hear.
+    GaveUp,
+    /// A whole request came.
+    Request(TurnId, Channel, String),
+    /// A turn's call ended.
+    Answered(TurnId, Outcome),
+    /// A speech ended, one way or another.
+    Spoke(SpeechId),
+    /// A program wants this said.
+    Say(String),
+    /// Push-to-talk was pressed.
+    Listen,
+    /// The user wants silence.
+    Stop,
+    /// These are now the timers.
+    Timers(Vec<Timer>),
+    /// The time of [`super::Conversation::next_tick`] has come.
+    Tick,
+}
+
+/// Something to be done.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Pass this call to the gate, and come back with [`Event::Answered`].
+    Run(TurnId, Call),
+    /// The turn is over, with this outcome. The command is absent if none was understood.
+    Reply(TurnId, Option<String>, Outcome),
+    /// Say this, for a turn or as an announcement, and come back with [`Event::Spoke`].
+    Speak(SpeechId, Option<TurnId>, String),
+    /// Cut the speech off.
+    Hush,
+    /// Take a request that begins within this time, with no wake word.
+    Listen(Duration),
+    /// Drop any request in progress, and wait for the wake word.
+    Sleep,
+    /// Play the listening chime.
+    Chime,
+    /// Play one round of the ring.
+    Ring,
+    /// Show that this timer is ringing.
+    Notify(Timer),
+    /// Take a timer's notification down.
+    Withdraw(TimerId),
+    /// Show that this timer ended with nobody there to hear it.
+    Missed(Timer),
+    /// Delete this timer, which has done its work.
+    Remove(TimerId),
+}
+
+/// What Jarvis is doing, as users see it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum State {
+    /// Waiting for the wake word.
+    #[default]
+    Idle,
+    /// Taking a request.
+    Listening,
+    /// Working on a spoken request.
+    Thinking,
+    /// Talking.
+    Speaking,
+    /// A timer is ringing.
+    Ringing,
+}
+
+impl State {
+    /// The word for it on D-Bus.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Listening => "listening",
+            Self::Thinking => "thinking",
+            Self::Speaking => "speaking",
+            Self::Ringing => "ringing",
+        }
+    }
+}
+
+impl Channel {
+    /// The word for it on D-Bus and in the journal.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Voice => "voice",
+            Self::Typed => "typed",
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The requests and notices that every front end shares, and their limits.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::{DateTime, Local, SecondsFormat};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{broadcast, mpsc, oneshot, watch};
+
+use crate::audio::capture::Meter;
+use crate::commands::{self, Command};
+use crate::config::Settings;
+use crate::conversation::{Channel, State, TurnId};
+use crate::timers::Timers;
+use crate::tools::{Context, Gate, Outcome};
+use crate::worker::Condition;
+
+/// The most bytes in a request, or in a text to say.
+pub const LONGEST_TEXT: usize = 10_000;
+
+/// Why a request was not carried out.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// The request itself is wrong.
+    #[error("{0}")]
+    Invalid(String),
+    /// A part that it needs is not working.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+/// Where the answer to a [`Request`] goes.
+pub type Answer<T> = oneshot::Sender<Result<T, Refusal>>;
+
+/// What a front end can ask of the service.
+pub enum Request {
+    /// Take a typed turn.
+    Ask(String, Answer<Reply>),
+    /// Say a text aloud.
+    Say(String, Answer<()>),
+    /// Push-to-talk.
+    Listen(Answer<()>),
+    /// Fall silent.
+    Stop(Answer<()>),
+    /// Close or open the microphone.
+    Mute(bool, Answer<()>),
+    /// Read the settings again, and load any model that could not be loaded before.
+    Reload(Answer<()>),
+    /// Only answer, which shows that requests are being served.
+    Ping(Answer<()>),
+}
+
+/// How a turn ended.
+#[derive(Clone)]
+pub struct Reply {
+    /// The turn.
+    pub turn: TurnId,
+    /// The command that was understood, if any.
+    pub command: Option<String>,
+    /// What came of it.
+    pub outcome: Outcome,
+}
+
+/// Something that front ends may show.
+#[derive(Clone)]
+pub enum Notice {
+    /// The words so far of a spoken request.
+    Draft(String),
+    /// A turn began with these words.
+    Heard(TurnId, Channel, String),
+    /// A turn ended.
+    Reply(Reply),
+    /// How long each stage of a turn took.
+    Timings(TurnId, Vec<(&'static str, Duration)>),
+}
+
+/// A part of the service that can fail alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Part {
+    Microphone,
+    Speaker,
+    Recogniser,
+    Voice,
+    Settings,
+}
+
+impl Part {
+    /// The word for it on D-Bus and in the journal.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// The service as it is now.
+#[derive(Clone, Default, PartialEq)]
+pub struct Snapshot {
+    /// What it is doing.
+    pub state: State,
+    /// Whether the microphone is closed at the user's wish.
+    pub muted: bool,
+    /// How each part is, once it has been tried.
+    pub parts: BTreeMap<Part, Condition>,
+    /// The settings in force.
+    pub settings: Arc<Settings>,
+}
+
+/// What a sentence would do.
+#[derive(Serialize, Deserialize)]
+pub struct Explanation {
+    /// The command, as `area.verb`, or none if the sentence is not one.
+    pub command: Option<String>,
+    /// The command's arguments.
+    pub arguments: serde_json::Map<String, serde_json::Value>,
+    /// When what it would schedule would fire, in RFC 3339.
+    pub next: Vec<String>,
+}
+
+/// A front end's handle on the service.
+#[derive(Clone)]
+pub struct Assistant {
+    /// Where requests go.
+    pub requests: mpsc::UnboundedSender<Request>,
+    /// Where notices come from.
+    pub notices: broadcast::Sender<Notice>,
+    /// The service's state.
+    pub snapshot: watch::Receiver<Snapshot>,
+    /// The microphone's level.
+    pub meter: Meter,
+    /// The timers, for showing.
+    pub timers: Timers,
+    /// The tools, for describing.
+    pub gate: Arc<Gate>,
+}
+
+impl Assistant {
+    /// Makes a request and waits for its answer.
+    pub async fn request<T>(
+        &self,
+        request: impl FnOnce(Answer<T>) -> Request,
+    ) -> Result<T, Refusal> {
+        let (answer, answered) = oneshot::channel();
+        // If it cannot be sent, the answer's sender is dropped with it.
+        self.requests.send(request(answer)).ok();
+        answered.await.unwrap_or_else(|_| Err(Refusal::Unavailable("Jarvis is stopping".into())))
+    }
+
+    /// What `text` would do if it were said at `now`. Nothing is done.
+    pub fn explain(&self, text: &str, now: DateTime<Local>) -> Result<Explanation, Refusal> {
+        check_length(text)?;
+        let command = commands::understand(text);
+        let name = command.as_ref().map(|command| command.name().into());
+        let Some(Command::Call(call)) = command else {
+            return Ok(Explanation { command: name, arguments: Default::default(), next: vec![] });
+        };
+        let times = self
+            .gate
+            .schedule(&call, &Context { now, settings: self.snapshot.borrow().settings.clone() });
+        let next =
+            times.iter().map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, false)).collect();
+        Ok(Explanation { command: name, arguments: call.arguments, next })
+    }
+}
+
+/// Refuses a text that is blank or too long.
+pub fn check_text(text: &str) -> Result<(), Refusal> {
+    check_length(text)?;
+    if text.trim().is_empty() { Err(Refusal::Invalid("the text is empty".into())) } else { Ok(()) }
+}
+
+/// Refuses a text that is too long.
+pub fn check_length(text: impl AsRef<[u8]>) -> Result<(), Refusal> {
+    if text.as_ref().len() > LONGEST_TEXT {
+        Err(Refusal::Invalid(format!("the text is longer than the limit of {LONGEST_TEXT} bytes")))
+    } else {
+        Ok(())
+    }
+}

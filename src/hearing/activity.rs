@@ -1,0 +1,48 @@
+//! Follows when someone is talking.
+
+use super::tape::{Samples, millis};
+
+/// The detector's frame: 16 ms.
+pub const FRAME: Samples = 256;
+/// Quiet of this length is a pause; anything shorter is a gap within words.
+pub const PAUSE: Samples = millis(128);
+/// The detector notices speech late, so this much audio before it is part of the speech.
+pub const LEAD_IN: Samples = millis(300);
+
+/// Speech must be clear to begin, and may then fade, as the ends of words do.
+const CLEAR: f32 = 0.5;
+const FAINT: f32 = 0.35;
+/// Fewer clear frames in a row than this are a click.
+const FRAMES_TO_BEGIN: u64 = 2;
+
+/// Speech with no pause in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Burst {
+    pub start: Samples,
+    pub end: Samples,
+}
+
+pub struct Activity {
+    detector: Box<earshot::Detector>,
+    clear_frames: u64,
+    /// The latest burst, which may still be growing.
+    pub burst: Option<Burst>,
+}
+
+impl Activity {
+    pub fn new() -> Self {
+        Self { detector: earshot::Detector::default_boxed(), clear_frames: 0, burst: None }
+    }
+
+    /// Takes the frame that ends at `now`.
+    pub fn hear(&mut self, frame: &[f32], now: Samples) {
+        let score = self.detector.predict_f32(frame);
+        self.clear_frames = if score >= CLEAR { self.clear_frames + 1 } else { 0 };
+        match &mut self.burst {
+            Some(burst) if burst.end + FRAME == now && score >= FAINT => burst.end = now,
+            _ if self.clear_frames < FRAMES_TO_BEGIN => {}
+            Some(burst) if now - burst.end <= PAUSE => burst.end = now,
+            _ => self.burst = Some(Burst { start: now - FRAME, end: now }),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Scores phrases and picks words, for one stretch of encoded audio.
+
+use rten_simd::SimdOp;
+use rten_text::TokenId;
+use rten_vecmath::{LogSoftmax, MaxNum};
+
+use super::guards;
+use super::network::{Context, Decoder, Encoded};
+use super::vocabulary::{END, NO_SPEECH, PREVIOUS, PROMPT, Vocabulary};
+use crate::hearing::bare;
+use crate::hearing::recogniser::{Analysis, Transcript};
+
+/// Ten tokens a second is twice as fast as anyone talks.
+const FRAMES_PER_TOKEN: usize = 10;
+/// How much less likely than no words at all, in log-probability, words after a name may be.
+const DROPPED_WORDS_MARGIN: f32 = 5.0;
+
+pub struct Decoding<'a> {
+    decoder: &'a Decoder,
+    vocabulary: &'a Vocabulary,
+    context: Context,
+    /// The probability that nobody spoke.
+    no_speech: f32,
+    /// The log-probability of each token being the first.
+    first: Vec<f32>,
+    most_tokens: usize,
+}
+
+impl<'a> Decoding<'a> {
+    pub fn start(
+        decoder: &'a Decoder,
+        vocabulary: &'a Vocabulary,
+        audio: &Encoded,
+        frames: usize,
+    ) -> Self {
+        let mut context = decoder.start(audio);
+        let rows = decoder.read(&mut context, &PROMPT);
+        Self {
+            no_speech: predict(decoder, &rows[..decoder.width()])[NO_SPEECH as usize].exp(),
+            first: predict(decoder, &rows),
+            most_tokens: 8 + frames / FRAMES_PER_TOKEN,
+            decoder,
+            vocabulary,
+            context,
+        }
+    }
+
+    /// Reads `tokens`, and returns the log-probability of each token being the next.
+    fn after(&mut self, tokens: &[TokenId]) -> Vec<f32> {
+        predict(self.decoder, &self.decoder.read(&mut self.context, tokens))
+    }
+
+    fn score(&mut self, tokens: &[TokenId], floor: f32) -> f32 {
+        let mut total = tokens.first().map_or(0.0, |&token| self.first[token as usize]);
+        for pair in tokens.windows(2) {
+            if total < floor {
+                break;
+            }
+            total += self.after(&pair[..1])[pair[1] as usize];
+        }
+        total
+    }
+
+    /// Takes the likeliest token each time, starting from `scores`. `insist` rules out ending at once.
+    fn follow(&mut self, mut scores: Vec<f32>, insist: bool) -> Guess {
+        let mut guess = Guess::default();
+        loop {
+            let must_go_on = insist && guess.tokens.len() < 2 && bare(&guess.text).is_empty();
+            let choices = &scores[..END as usize + usize::from(!must_go_on)];
+            let best = MaxNum::new(choices).dispatch();
+            guess.score += best;
+            let Some(token) = (0..END).find(|&token| choices[token as usize] == best) else {
+                return guess;
+            };
+            guess.tokens.push(token);
+            guess.text = self.vocabulary.decode(&guess.tokens);
+            if let Some(text) = guards::before_loop(&guess.text) {
+                return Guess { text, ..guess };
+            } else if guess.tokens.len() == self.most_tokens {
+                return guess;
+            }
+            scores = self.after(&[token]);
+        }
+    }
+
+    /// Whisper is apt to take a name for the whole utterance and drop the request after it. Made
+    /// to go on, it finds that request; if there was none, it finds something far less likely.
+    fn best_guess(&mut self, opening: &[TokenId]) -> Guess {
+        let scores = self.open(opening);
+        let guess = self.follow(scores, false);
+        if opening.is_empty() || !bare(&guess.text).is_empty() {
+            return guess;
+        }
+        let scores = self.open(opening);
+        Some(self.follow(scores, true))
+            .filter(|more| more.score > guess.score - DROPPED_WORDS_MARGIN)
+            .unwrap_or(guess)
+    }
+
+    /// Decodes as if `examples` had just been said.
+    fn primed_guess(&mut self, opening: &[TokenId], examples: &str) -> Guess {
+        self.decoder.rewind(&mut self.context, 0);
+        let scores = self.after(
+            &[&[PREVIOUS], &self.vocabulary.encode(examples)[..], &PROMPT, opening].concat(),
+        );
+        let guess = self.follow(scores, false);
+        self.decoder.rewind(&mut self.context, 0);
+        self.decoder.read(&mut self.context, &PROMPT);
+        guess
+    }
+
+    /// Goes back to just after `opening`, and returns the log-probability of each token being next.
+    fn open(&mut self, opening: &[TokenId]) -> Vec<f32> {
+        self.decoder.rewind(&mut self.context, PROMPT.len());
+        if opening.is_empty() { self.first.clone() } else { self.after(opening) }
+    }
+
+    /// The log-probability that `tokens`, and nothing more, follow `opening`.
+    fn fit(&mut self, opening: &[TokenId], tokens: &[TokenId]) -> f32 {
+        let first = self.open(opening)[tokens[0] as usize];
+        let rows = self.decoder.read(&mut self.context, tokens);
+        let next = tokens[1..].iter().chain([&END]);
+        first
+            + rows
+                .chunks(self.decoder.width())
+                .zip(next)
+                .map(|(row, &token)| predict(self.decoder, row)[token as usize])
+                .sum::<f32>()
+    }
+}
+
+/// One reading of the audio.
+#[derive(Default)]
+struct Guess {
+    tokens: Vec<TokenId>,
+    text: String,
+    /// The log-probability of the tokens and of ending there.
+    score: f32,
+}
+
+impl Analysis for Decoding<'_> {
+    fn opens_with(&mut self, phrase: &str, floor: f32) -> f32 {
+        self.decoder.rewind(&mut self.context, PROMPT.len());
+        let tokens = self.vocabulary.encode(phrase);
+        rten::thread_pool().run(|| self.score(&tokens, floor))
+    }
+
+    fn transcribe(&mut self, opening: &str) -> Transcript {
+        let opening = self.vocabulary.encode(opening);
+        let guess = rten::thread_pool().run(|| self.best_guess(&opening));
+        let confidence = guess.score / (guess.tokens.len() + 1) as f32;
+        let invented = guards::is_invented(self.no_speech, confidence);
+        Transcript {
+            text: if invented { String::new() } else { guards::tidy(&guess.text) },
+            score: guess.score,
+        }
+    }
+
+    fn transcribe_like(
+        &mut self,
+        opening: &str,
+        examples: &str,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Option<Transcript> {
+        let opening = self.vocabulary.encode(opening);
+        let guess = rten::thread_pool().run(|| self.primed_guess(&opening, examples));
+        let text =
+            Some(guards::tidy(&guess.text)).filter(|text| !text.is_empty() && wanted(text))?;
+        Some(Transcript {
+            text,
+            score: rten::thread_pool().run(|| self.fit(&opening, &guess.tokens)),
+        })
+    }
+}
+
+/// The log-probability of each token following the last of `rows`.
+fn predict(decoder: &Decoder, rows: &[f32]) -> Vec<f32> {
+    let mut scores = decoder.logits(&rows[rows.len() - decoder.width()..]);
+    LogSoftmax::new_mut(&mut scores).dispatch();
+    scores
+}

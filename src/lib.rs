@@ -1,0 +1,25 @@
+//! Jarvis, a private voice assistant. `docs/architecture.md` is the map of this crate.
+
+pub mod audio;
+pub mod bus;
+pub mod cli;
+pub mod commands;
+pub mod config;
+pub mod conversation;
+pub mod english;
+pub mod frontend;
+pub mod hearing;
+pub mod models;
+pub mod service;
+pub mod speaking;
+pub mod store;
+pub mod timers;
+pub mod tools;
+pub mod worker;
+
+/// Makes a property test try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,114 @@
+//! Every model file that Jarvis can download, pinned by revision and checksum.
+
+use super::ModelFile;
+
+/// A repository on Hugging Face, at one revision.
+#[derive(Clone, Copy)]
+pub struct Repository {
+    /// Its owner and name.
+    pub name: &'static str,
+    /// A commit.
+    pub revision: &'static str,
+}
+
+/// The exact content of a file.
+#[derive(Clone, Copy)]
+pub struct Fingerprint {
+    /// Its size.
+    pub bytes: u64,
+    /// Its SHA-256, in hexadecimal.
+    pub sha256: &'static str,
+}
+
+const WHISPER: Repository = Repository {
+    name: "openai/whisper-base",
+    revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
+};
+const PIPER: Repository = Repository {
+    name: "rhasspy/piper-voices",
+    revision: "787e2bde51f316fdd6727dbe37b765f37c766413",
+};
+
+/// Whisper's weights, which are downloaded as floats and kept as int8.
+pub const WHISPER_WEIGHTS: ModelFile = ModelFile {
+    path: "whisper-base/int8.safetensors",
+    repository: WHISPER,
+    source: "model.safetensors",
+    download: Fingerprint {
+        bytes: 290_403_936,
+        sha256: "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    },
+    quantised: Some(Fingerprint {
+        bytes: 76_383_300,
+        sha256: "4019ec5a74e2ac1702c0f6997659e921664c22c95c534be479a2ec7f4a69ce61",
+    }),
+};
+
+/// Whisper's vocabulary.
+pub const WHISPER_MERGES: ModelFile = ModelFile {
+    path: "whisper-base/merges.txt",
+    repository: WHISPER,
+    source: "merges.txt",
+    download: Fingerprint {
+        bytes: 493_869,
+        sha256: "2df2990a395e35e8dfbc7511e08c12d56018d8d04691e0133e5d63b21e154dc6",
+    },
+    quantised: None,
+};
+
+/// Two files for each voice: its network and its description.
+pub static VOICES: [ModelFile; 6] = [
+    ModelFile::voice(
+        "voices/en_US-ljspeech-medium.onnx",
+        "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+        63_531_379,
+        "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+    ),
+    ModelFile::voice(
+        "voices/en_US-ljspeech-medium.onnx.json",
+        "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx.json",
+        4_972,
+        "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+    ),
+    ModelFile::voice(
+        "voices/en_US-bryce-medium.onnx",
+        "en/en_US/bryce/medium/en_US-bryce-medium.onnx",
+        63_531_379,
+        "dc9caa6c313199ffb5ac698b6e542fa6cba388aeaf2731e25262e33b9810aef1",
+    ),
+    ModelFile::voice(
+        "voices/en_US-bryce-medium.onnx.json",
+        "en/en_US/bryce/medium/en_US-bryce-medium.onnx.json",
+        4_966,
+        "7ceb1bc4af6d4e41b6d1edbb86c67e91e01eaa71f66db4cd0ae92ac704d415be",
+    ),
+    ModelFile::voice(
+        "voices/en_US-john-medium.onnx",
+        "en/en_US/john/medium/en_US-john-medium.onnx",
+        63_531_379,
+        "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
+    ),
+    ModelFile::voice(
+        "voices/en_US-john-medium.onnx.json",
+        "en/en_US/john/medium/en_US-john-medium.onnx.json",
+        4_965,
+        "af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
+    ),
+];
+
+impl ModelFile {
+    const fn voice(
+        path: &'static str,
+        source: &'static str,
+        bytes: u64,
+        sha256: &'static str,
+    ) -> Self {
+        Self {
+            path,
+            repository: PIPER,
+            source,
+            download: Fingerprint { bytes, sha256 },
+            quantised: None,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Model files: which are needed, whether they are whole, and how to get them.
+
+pub mod catalogue;
+pub mod fetch;
+pub mod quantise;
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use sha2::{Digest, Sha256};
+
+use self::catalogue::{Fingerprint, Repository, VOICES, WHISPER_MERGES, WHISPER_WEIGHTS};
+
+/// A file from the catalogue.
+#[derive(Clone, Copy)]
+pub struct ModelFile {
+    /// Where it is kept, within the models folder.
+    pub path: &'static str,
+    /// Where it comes from.
+    pub repository: Repository,
+    /// Its path in the repository.
+    pub source: &'static str,
+    /// What the repository serves.
+    pub download: Fingerprint,
+    /// What is kept instead, if the download is quantised.
+    pub quantised: Option<Fingerprint>,
+}
+
+/// What is on disk for a [`ModelFile`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileState {
+    /// Exactly what the catalogue says.
+    Verified,
+    /// Nothing.
+    Missing,
+    /// Something else.
+    Damaged,
+}
+
+impl ModelFile {
+    /// The content that belongs on disk.
+    pub fn kept(&self) -> Fingerprint {
+        self.quantised.unwrap_or(self.download)
+    }
+
+    /// Reads the whole file to check it.
+    pub fn state(&self, models: &Path) -> FileState {
+        match self.kept().matches(&models.join(self.path)) {
+            Ok(true) => FileState::Verified,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => FileState::Missing,
+            _ => FileState::Damaged,
+        }
+    }
+
+    /// Checks the file, since damaged weights would load and then give nonsense, and reads it.
+    pub fn load<T>(&self, models: &Path, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let path = models.join(self.path);
+        let problem = match self.state(models) {
+            FileState::Verified => {
+                return read(&path).with_context(|| format!("cannot load {}", path.display()));
+            }
+            FileState::Missing => "missing",
+            FileState::Damaged => "damaged",
+        };
+        bail!("{} is {problem}; run `jarvisctl models fetch`", path.display())
+    }
+}
+
+impl Fingerprint {
+    fn matches(self, path: &Path) -> io::Result<bool> {
+        let content = map(path)?;
+        Ok(content.len() as u64 == self.bytes
+            && hex::encode(Sha256::digest(&content)) == self.sha256)
+    }
+}
+
+/// The paths within the models folder of a voice's network and its description.
+pub fn voice_paths(voice: &str) -> [String; 2] {
+    ["onnx", "onnx.json"].map(|extension| format!("voices/{voice}.{extension}"))
+}
+
+/// The files to download for hearing and for `voice`. A voice of the user's own has none.
+pub fn needed(voice: &str) -> Vec<ModelFile> {
+    let voice =
+        VOICES.iter().filter(|file| voice_paths(voice).iter().any(|path| path == file.path));
+    [WHISPER_WEIGHTS, WHISPER_MERGES].into_iter().chain(voice.copied()).collect()
+}
+
+/// Reads a voice's file, checking it first if it is one from the catalogue.
+pub fn load_voice_file<T>(
+    models: &Path,
+    path: &str,
+    read: impl FnOnce(&Path) -> Result<T>,
+) -> Result<T> {
+    match VOICES.iter().find(|file| file.path == path) {
+        Some(file) => file.load(models, read),
+        None => read(&models.join(path)).with_context(|| {
+            format!(
+                "choose a voice from `jarvisctl models list`, or put a Piper voice at {}",
+                models.join(path).display()
+            )
+        }),
+    }
+}
+
+/// Maps a model file into memory.
+#[expect(unsafe_code, reason = "there is no safe way to map a file")]
+pub fn map(path: &Path) -> io::Result<memmap2::Mmap> {
+    // SAFETY: Jarvis replaces model files by renaming, and never changes one in place.
+    unsafe { memmap2::Mmap::map(&File::open(path)?) }
+}

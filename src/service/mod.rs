@@ -1,0 +1,96 @@
+//! The running service: it starts each part, and carries events and effects between them.
+
+mod alarm;
+mod effects;
+mod hub;
+mod journal;
+mod notifications;
+mod parts;
+mod requests;
+pub mod selftest;
+mod systemd;
+mod turns;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
+
+use self::hub::Hub;
+use crate::bus;
+use crate::config::paths::Paths;
+use crate::frontend::{Assistant, Part, Request, Snapshot};
+use crate::store::Store;
+use crate::worker::Workers;
+
+/// How long a sound device may hold up the start.
+const DEVICE_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Runs until told to stop, or until the bus goes.
+pub async fn run(paths: Paths) -> Result<()> {
+    journal::start();
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let connection = bus::connect().await?;
+    bus::ensure_alone(&connection).await?;
+    let store = Store::open(&paths.data)?;
+    let mut workers = Workers::default();
+    let (mut hub, assistant) = Hub::start(paths.clone(), store, &mut workers).await?;
+
+    let serve = async {
+        until_ready(assistant.snapshot.clone()).await?;
+        let signals = bus::serve(&connection, assistant.clone()).await?;
+        tokio::select! {
+            failure = signals => failure,
+            never = systemd::report(&assistant, workers) => never,
+        }
+    };
+    let outcome = tokio::select! {
+        failure = hub.run() => failure,
+        failure = serve => failure,
+        failure = reload_on_change(&paths, &assistant) => failure,
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    };
+    systemd::stopping();
+    hub.stop().await;
+    outcome
+}
+
+/// Waits until each part has been tried, so that the first request finds a true status.
+async fn until_ready(mut snapshot: watch::Receiver<Snapshot>) -> Result<()> {
+    let tried = |parts: [Part; 2]| {
+        move |now: &Snapshot| parts.iter().all(|part| now.parts.contains_key(part))
+    };
+    snapshot.wait_for(tried([Part::Recogniser, Part::Voice])).await?;
+    tokio::time::timeout(
+        DEVICE_PATIENCE,
+        snapshot.wait_for(tried([Part::Microphone, Part::Speaker])),
+    )
+    .await
+    .ok();
+    Ok(())
+}
+
+/// Reloads on SIGHUP, and when the settings file is saved.
+async fn reload_on_change(paths: &Paths, assistant: &Assistant) -> Result<()> {
+    let mut hangup = signal(SignalKind::hangup()).context("cannot catch SIGHUP")?;
+    let mut watcher = crate::config::watch::Watcher::new(&paths.settings);
+    loop {
+        // The first reload is the first load. Its outcome shows in the status either way.
+        assistant.request(Request::Reload).await.ok();
+        match &mut watcher {
+            Ok(watching) => tokio::select! {
+                _ = hangup.recv() => {}
+                changed = watching.changed() => if let Err(error) = changed { watcher = Err(error) },
+            },
+            Err(error) => {
+                tracing::warn!(
+                    "cannot watch the settings ({error}); use `systemctl --user reload jarvis` after a change"
+                );
+                hangup.recv().await;
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Follows each turn from its request to its first sound: numbers it, times it and logs it.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use tokio::sync::broadcast;
+
+use crate::conversation::{Channel, SpeechId, TurnId};
+use crate::frontend::{Answer, Notice, Reply};
+use crate::hearing;
+
+pub struct Turns {
+    notices: broadcast::Sender<Notice>,
+    /// Whether the words of requests and replies are logged.
+    pub transcripts: bool,
+    count: TurnId,
+    open: HashMap<TurnId, Turn>,
+}
+
+struct Turn {
+    channel: Channel,
+    text: String,
+    caller: Option<Answer<Reply>>,
+    reply: Option<Reply>,
+    speech: Option<SpeechId>,
+    stages: Vec<(&'static str, Duration)>,
+    stage_began: Instant,
+}
+
+impl Turns {
+    pub fn new(notices: broadcast::Sender<Notice>) -> Self {
+        Self { notices, transcripts: false, count: 0, open: HashMap::new() }
+    }
+
+    pub fn draft(&self, text: String) {
+        self.publish(Notice::Draft(text));
+    }
+
+    pub fn begin_typed(&mut self, text: &str, caller: Answer<Reply>) -> TurnId {
+        self.begin(Channel::Typed, text, Some(caller), vec![])
+    }
+
+    pub fn begin_spoken(&mut self, request: &hearing::Request) -> TurnId {
+        self.begin(
+            Channel::Voice,
+            &request.text,
+            None,
+            vec![("pause", request.pause), ("recognise", request.recognition)],
+        )
+    }
+
+    /// The turn's reply will be spoken, so it stays open until the first sound.
+    pub fn speaking(&mut self, id: TurnId, speech: SpeechId) {
+        self.open.entry(id).and_modify(|turn| turn.speech = Some(speech));
+    }
+
+    pub fn replied(&mut self, reply: Reply) {
+        self.publish(Notice::Reply(reply.clone()));
+        let id = reply.turn;
+        let Some(turn) = self.open.get_mut(&id) else { return };
+        turn.end_stage("act");
+        // The caller may have stopped waiting.
+        turn.caller.take().map(|caller| caller.send(Ok(reply.clone())));
+        turn.reply = Some(reply);
+        if turn.speech.is_none() {
+            self.close(id);
+        }
+    }
+
+    /// Closes the turn that `speech` belongs to, if it is still open.
+    pub fn spoke(&mut self, speech: SpeechId, made_sound: bool) {
+        if let Some((&id, turn)) =
+            self.open.iter_mut().find(|(_, turn)| turn.speech == Some(speech))
+        {
+            if made_sound {
+                turn.end_stage("synthesise");
+            }
+            self.close(id);
+        }
+    }
+
+    fn begin(
+        &mut self,
+        channel: Channel,
+        text: &str,
+        caller: Option<Answer<Reply>>,
+        stages: Vec<(&'static str, Duration)>,
+    ) -> TurnId {
+        self.count += 1;
+        self.open.insert(
+            self.count,
+            Turn {
+                channel,
+                text: text.into(),
+                caller,
+                reply: None,
+                speech: None,
+                stages,
+                stage_began: Instant::now(),
+            },
+        );
+        self.publish(Notice::Heard(self.count, channel, text.into()));
+        self.count
+    }
+
+    fn close(&mut self, id: TurnId) {
+        let Some(Turn { channel, text, reply: Some(reply), stages, .. }) = self.open.remove(&id)
+        else {
+            return;
+        };
+        let millis = |wanted| {
+            stages
+                .iter()
+                .find(|(stage, _)| *stage == wanted)
+                .map(|(_, time)| time.as_millis() as u64)
+        };
+        let (command, outcome) =
+            (reply.command.as_deref().unwrap_or("none"), reply.outcome.status.name());
+        let words = self
+            .transcripts
+            .then(|| format!(": {text:?} -> {:?}", reply.outcome.reply))
+            .unwrap_or_default();
+        tracing::info!(
+            turn_id = id,
+            channel = channel.name(),
+            command,
+            outcome,
+            pause_ms = millis("pause"),
+            recognise_ms = millis("recognise"),
+            act_ms = millis("act"),
+            synthesise_ms = millis("synthesise"),
+            "{} turn {id}, {command}, {outcome}{words}",
+            channel.name(),
+        );
+        self.publish(Notice::Timings(id, stages));
+    }
+
+    fn publish(&self, notice: Notice) {
+        // There may be no front end yet.
+        self.notices.send(notice).ok();
+    }
+}
+
+impl Turn {
+    fn end_stage(&mut self, stage: &'static str) {
+        self.stages
+            .push((stage, std::mem::replace(&mut self.stage_began, Instant::now()).elapsed()));
+    }
+}

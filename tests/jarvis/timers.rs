@@ -1,0 +1,88 @@
+//! Timers that ring, across crashes, with notifications.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::rig::{Card, Process, Ran, Rig, Watch, eventually};
+
+#[test]
+fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
+    let rig = Rig::new();
+    let (card, service) = (Card::plug_in(&rig), rig.start());
+    card.echo();
+    assert_eq!(rig.ask("set a bread timer for an hour"), "Bread timer set for 1 hour.");
+    rig.ask("pause the timer");
+    rig.ask("set a laundry timer for 5 seconds");
+    drop(service);
+
+    let mut service = None;
+    let said = card.overhear(|| {
+        service = Some(rig.start());
+        rig.await_status("/state", "speaking");
+        rig.await_status("/state", "ringing");
+    });
+    assert!(said.contains("laundry"), "{said}");
+
+    // A crash while it rings does not lose it either.
+    drop(service);
+    let _service = rig.start();
+    let watch = Watch::new(&rig);
+    watch.await_state("speaking");
+    watch.await_state("ringing");
+    card.speak("Stop!");
+    rig.await_status("/state", "idle");
+    assert!(rig.ask("timer status").starts_with("The bread timer is paused with "));
+    assert_eq!(rig.status()["timers"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn the_notification_stops_the_ring_and_goes_when_the_ring_does() {
+    let rig = Rig::new();
+    let mut screen = Process::spawn(
+        rig.command("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp"]).stdout(Stdio::piped()),
+    );
+    let display = BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let dunst = Process::spawn(
+        rig.command("dunst").env("DISPLAY", format!(":{display}")).stderr(Stdio::null()),
+    );
+    let call = |method: &str, arguments: &[&str]| {
+        let target = "call --session --dest org.freedesktop.Notifications --object-path /org/freedesktop/Notifications --method";
+        Ran::of(rig.command("gdbus").args(target.split(' ')).arg(method).args(arguments), b"").out
+    };
+    let await_shown = |count: u32| {
+        let shown = || {
+            call(
+                "org.freedesktop.DBus.Properties.Get",
+                &["org.dunstproject.cmd0", "displayedLength"],
+            )
+        };
+        eventually(&format!("{count} notifications show"), || {
+            shown().contains(&format!("uint32 {count}"))
+        });
+    };
+    await_shown(0);
+    let service = rig.start();
+
+    rig.ask("set a tea timer for one second");
+    await_shown(1);
+    eventually("the button stops it", || {
+        call("org.dunstproject.cmd0.NotificationAction", &["0"]);
+        rig.status()["timers"] == serde_json::json!([])
+    });
+    await_shown(0);
+    assert!(
+        call("org.dunstproject.cmd0.NotificationListHistory", &[]).contains("Tea timer is done")
+    );
+
+    rig.ask("set a timer for one second");
+    await_shown(1);
+    rig.ctl(&["stop"]).ok();
+    await_shown(0);
+
+    rig.ask("set a timer for one second");
+    await_shown(1);
+    assert_eq!(service.terminate(), Some(0));
+    await_shown(0);
+    drop(dunst);
+    screen.terminate();
+}
