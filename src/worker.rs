@@ -6,8 +6,29 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
-/// How a part is doing: what it is using, or what is wrong and how to put it right.
-pub type Condition = Result<String, String>;
+/// How a part is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// It works, using this.
+    Working(String),
+    /// This is wrong, but the part may still be used.
+    Impaired(String),
+    /// It cannot be used, for this reason.
+    Broken(String),
+}
+
+impl Condition {
+    /// Whether nothing is wrong.
+    pub fn is_working(&self) -> bool {
+        matches!(self, Self::Working(_))
+    }
+
+    /// What the part is using, or what is wrong and how to put it right.
+    pub fn detail(&self) -> &str {
+        let (Self::Working(detail) | Self::Impaired(detail) | Self::Broken(detail)) = self;
+        detail
+    }
+}
 
 /// A thread's sign of life. Resting counts as alive, so an idle thread need not wake to give one.
 #[derive(Default)]

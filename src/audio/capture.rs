@@ -89,7 +89,7 @@ impl<R: Fn(Condition)> Capture<R> {
                 None => Some(pulse.rest(|| choices.recv()).ok()?),
                 Some(device) => self.stream(&device, choices, pulse).unwrap_or_else(|error| {
                     self.feed.meter.set(0.0);
-                    (self.report)(Err(format!("\"{device}\": {error}")));
+                    (self.report)(Condition::Broken(format!("\"{device}\": {error}")));
                     pulse.rest(|| choices.recv_timeout(RETRY)).ok()
                 }),
             };
@@ -97,7 +97,7 @@ impl<R: Fn(Condition)> Capture<R> {
                 (self.choice, self.flat) = (choice, false);
                 if self.choice.is_none() {
                     self.feed.meter.set(0.0);
-                    (self.report)(Ok("closed, because Jarvis is muted".into()));
+                    (self.report)(Condition::Working("closed, because Jarvis is muted".into()));
                 }
             }
         }
@@ -128,12 +128,12 @@ impl<R: Fn(Condition)> Capture<R> {
                 }
             }
             if let Some(description) = working.take_if(|_| !self.flat) {
-                (self.report)(Ok(description));
+                (self.report)(Condition::Working(description));
             }
             pulse.beat();
         }
         self.flat = true;
-        (self.report)(Err(format!("\"{device}\": {FLAT}")));
+        (self.report)(Condition::Impaired(format!("\"{device}\": {FLAT}")));
         Ok(None)
     }
 }

@@ -1,32 +1,54 @@
 //! Reads a WAV or FLAC file as the microphone would deliver it.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rodio::{Decoder, Source};
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
 
 use super::resample::Resampler;
 use super::{HEARING_RATE, downmix};
 
+const UNREADABLE: &str = "not a readable WAV or FLAC file";
+
 /// Passes the recording to `take` in short blocks of 16 kHz mono, so any length fits in memory.
 ///
-/// Returns how much of the length that the header states was missing or damaged, if any.
+/// Returns how much of the length that the header states was missing, if any. That is not an
+/// error, because a recorder that writes to a pipe cannot know the length.
 pub fn read(path: &Path, mut take: impl FnMut(&[f32])) -> Result<Option<Duration>> {
-    let mut decoder =
-        Decoder::try_from(File::open(path)?).context("not a readable WAV or FLAC file")?;
-    let (rate, channels) = (decoder.sample_rate().get(), usize::from(decoder.channels().get()));
-    let stated = decoder.total_duration().unwrap_or_default();
+    let stream = MediaSourceStream::new(Box::new(File::open(path)?), Default::default());
+    let mut container = symphonia::default::get_probe()
+        .probe(&Default::default(), stream, Default::default(), Default::default())
+        .context(UNREADABLE)?;
+    let track = container.default_track(TrackType::Audio).context(UNREADABLE)?;
+    let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).context(UNREADABLE)?;
+    let (rate, mut missing) = (format.sample_rate.unwrap_or(0), track.num_frames.unwrap_or(0));
     let mut resampler = Resampler::new(rate, HEARING_RATE)?;
-    let (mut frame, mut frames) = (Vec::with_capacity(channels), 0_u64);
-    for sample in decoder.by_ref() {
-        frame.push(sample);
-        if frame.len() == channels {
-            frames += 1;
-            resampler.push(downmix(frame.drain(..))).map(&mut take);
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(format, &Default::default())
+        .context(UNREADABLE)?;
+
+    let mut samples: Vec<f32> = Vec::new();
+    while let Some(packet) =
+        container.next_packet().or_else(end_if_cut_short).context("it is damaged")?
+    {
+        let audio = decoder.decode(&packet).context("it is damaged")?;
+        audio.copy_to_vec_interleaved(&mut samples);
+        missing = missing.saturating_sub(audio.frames() as u64);
+        for frame in samples.chunks(audio.num_planes()) {
+            resampler.push(downmix(frame.iter().copied())).map(&mut take);
         }
     }
-    let missing = stated.saturating_sub(Duration::from_secs(frames) / rate);
-    Ok((missing > Duration::from_millis(10)).then_some(missing))
+    Ok((missing > 0).then(|| Duration::from_secs(missing) / rate))
+}
+
+fn end_if_cut_short<T>(error: Error) -> Result<Option<T>, Error> {
+    match error {
+        Error::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(None),
+        other => Err(other),
+    }
 }

@@ -94,7 +94,7 @@ impl<R: Fn(Condition)> Player<R> {
                 continue;
             };
             untried = self.stream(&device, devices, pulse).unwrap_or_else(|error| {
-                (self.report)(Err(format!("\"{device}\": {error}")));
+                (self.report)(Condition::Broken(format!("\"{device}\": {error}")));
                 self.discard();
                 pulse.rest(|| thread::park_timeout(RETRY));
                 true
@@ -111,7 +111,7 @@ impl<R: Fn(Condition)> Player<R> {
     ) -> Result<bool, DeviceError> {
         let mut pcm = Pcm::open(device, Direction::Playback)?;
         let mut resampler = Resampler::new(MIXING_RATE, pcm.rate)?;
-        (self.report)(Ok(format!("\"{device}\" at {}", pcm.describe())));
+        (self.report)(Condition::Working(format!("\"{device}\" at {}", pcm.describe())));
         let (mut lead_in, mut remaining) = (LEAD_IN, if self.is_wanted() { LINGER } else { 0 });
         while remaining > 0 {
             let sample = if lead_in > 0 { 0.0 } else { self.mixer.next().unwrap_or(0.0) };

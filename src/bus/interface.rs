@@ -105,7 +105,7 @@ impl Interface {
         parts
             .into_iter()
             .map(|(part, condition)| {
-                (part.name(), condition.is_ok(), condition.unwrap_or_else(|problem| problem))
+                (part.name(), condition.is_working(), condition.detail().into())
             })
             .collect()
     }

@@ -60,14 +60,14 @@ pub fn report(program: &str, error: &anyhow::Error) -> Exit {
 }
 
 fn classify(error: &anyhow::Error) -> (Exit, String) {
-    if let Some(zbus::Error::MethodError(name, Some(message), _)) = error.downcast_ref() {
+    if let Some((name, message)) = error.downcast_ref().and_then(remote_error) {
         return match name.as_str() {
-            "org.jarvis.Error.Invalid" => (Exit::Invalid, message.clone()),
+            "org.jarvis.Error.Invalid" => (Exit::Invalid, message),
+            "org.jarvis.Error.Unavailable" | "org.freedesktop.DBus.Error.Failed" => {
+                (Exit::Failed, message)
+            }
             "org.freedesktop.DBus.Error.ServiceUnknown" => {
                 (Exit::NotRunning, super::client::NOT_RUNNING.into())
-            }
-            name if name.starts_with("org.jarvis.") || name.ends_with(".Failed") => {
-                (Exit::Failed, message.clone())
             }
             _ => (
                 Exit::NotRunning,
@@ -81,4 +81,14 @@ fn classify(error: &anyhow::Error) -> (Exit, String) {
         _ => Exit::Failed,
     };
     (exit, format!("{error:#}"))
+}
+
+/// The name and message of an error that came over the bus.
+fn remote_error(error: &zbus::Error) -> Option<(String, String)> {
+    use zbus::DBusError;
+    match error {
+        zbus::Error::MethodError(name, message, _) => Some((name.to_string(), message.clone()?)),
+        zbus::Error::FDO(error) => Some((error.name().to_string(), error.description()?.into())),
+        _ => None,
+    }
 }

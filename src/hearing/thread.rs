@@ -83,8 +83,8 @@ fn load(
     let listener = Whisper::load(models)
         .map(|whisper| Listener::new(Box::new(whisper), settings, expectations));
     report(Report::Condition(match &listener {
-        Ok(_) => Ok(format!("Whisper base, waking to \"{}\"", settings.wake_word)),
-        Err(error) => Err(format!("{error:#}")),
+        Ok(_) => Condition::Working(format!("Whisper base, waking to \"{}\"", settings.wake_word)),
+        Err(error) => Condition::Broken(format!("{error:#}")),
     }));
     listener.ok()
 }

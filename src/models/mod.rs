@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
 use self::catalogue::{Fingerprint, Repository, VOICES, WHISPER_MERGES, WHISPER_WEIGHTS};
@@ -96,12 +96,15 @@ pub fn load_voice_file<T>(
 ) -> Result<T> {
     match VOICES.iter().find(|file| file.path == path) {
         Some(file) => file.load(models, read),
-        None => read(&models.join(path)).with_context(|| {
-            format!(
-                "choose a voice from `jarvisctl models list`, or put a Piper voice at {}",
-                models.join(path).display()
-            )
-        }),
+        None => {
+            let path = models.join(path);
+            ensure!(
+                path.exists(),
+                "{} is missing; put a Piper voice there, or choose one from `jarvisctl models list`",
+                path.display()
+            );
+            read(&path).with_context(|| format!("cannot load {}", path.display()))
+        }
     }
 }
 

@@ -130,17 +130,18 @@ impl Hub {
     }
 
     pub(super) fn set_condition(&mut self, part: Part, condition: Condition) {
-        let mut before = None;
-        self.snapshot.send_if_modified(|snapshot| {
-            before = snapshot.parts.insert(part, condition.clone());
-            before.as_ref() != Some(&condition)
-        });
-        match (&condition, part.name()) {
-            _ if before.as_ref() == Some(&condition) => {}
-            (Ok(detail), name) => tracing::info!(part = name, "{name}: {detail}"),
-            (Err(problem), name) => tracing::warn!(part = name, "{name}: {problem}"),
+        if self.snapshot.borrow().parts.get(&part) == Some(&condition) {
+            return;
         }
-        if part == Part::Microphone && condition.is_err() {
+        let (name, detail) = (part.name(), condition.detail());
+        if condition.is_working() {
+            tracing::info!(part = name, "{name}: {detail}");
+        } else {
+            tracing::warn!(part = name, "{name}: {detail}");
+        }
+        let deaf = part == Part::Microphone && matches!(condition, Condition::Broken(_));
+        self.snapshot.send_modify(|snapshot| drop(snapshot.parts.insert(part, condition)));
+        if deaf {
             self.stop_listening();
         }
     }

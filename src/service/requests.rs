@@ -8,6 +8,7 @@ use crate::config::{Settings, file};
 use crate::conversation::{Channel, Event};
 use crate::frontend::{Part, Refusal, Request, check_text};
 use crate::store;
+use crate::worker::Condition;
 
 /// The keys of what is remembered across a restart.
 pub const MUTED: &str = "muted";
@@ -53,7 +54,9 @@ impl Hub {
     fn check(&self, parts: [Part; 2]) -> Result<(), Refusal> {
         let snapshot = self.snapshot.borrow();
         parts.iter().try_for_each(|part| match snapshot.parts.get(part) {
-            Some(Err(problem)) => Err(Refusal::Unavailable(format!("{}: {problem}", part.name()))),
+            Some(Condition::Broken(problem)) => {
+                Err(Refusal::Unavailable(format!("{}: {problem}", part.name())))
+            }
             _ => Ok(()),
         })
     }
@@ -96,7 +99,7 @@ impl Hub {
                 if let Err(error) = self.store.remember(GOOD_SETTINGS, text).await {
                     tracing::warn!("cannot keep a copy of the settings: {error}");
                 }
-                (Arc::new(settings), Ok(path.display().to_string()))
+                (Arc::new(settings), Condition::Working(path.display().to_string()))
             }
             Err(mistake) => {
                 let settings = if first {
@@ -104,7 +107,12 @@ impl Hub {
                 } else {
                     self.snapshot.borrow().settings.clone()
                 };
-                (settings, Err(format!("{mistake:#}; the last good settings are in force")))
+                (
+                    settings,
+                    Condition::Impaired(format!(
+                        "{mistake:#}; the last good settings are in force"
+                    )),
+                )
             }
         };
         self.conversation.follow_up = Duration::from_secs_f64(settings.hearing.follow_up_seconds);
@@ -112,7 +120,11 @@ impl Hub {
         self.snapshot.send_modify(|snapshot| snapshot.settings = settings);
         self.parts.configure(&self.snapshot.borrow());
         self.set_condition(Part::Settings, condition.clone());
-        condition.map(drop).map_err(Refusal::Invalid)
+        if let Condition::Impaired(mistake) = condition {
+            Err(Refusal::Invalid(mistake))
+        } else {
+            Ok(())
+        }
     }
 
     async fn saved_settings(&self) -> Option<Settings> {

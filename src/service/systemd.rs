@@ -41,10 +41,10 @@ pub fn stopping() {
 }
 
 fn status(snapshot: &Snapshot) -> String {
-    let problem = |(part, condition): (&crate::frontend::Part, &Result<_, String>)| {
-        Some(format!("{}: {}", part.name(), condition.as_ref().err()?))
-    };
-    let problems: Vec<String> = snapshot.parts.iter().filter_map(problem).collect();
+    let faulty = snapshot.parts.iter().filter(|(_, condition)| !condition.is_working());
+    let problems: Vec<String> = faulty
+        .map(|(part, condition)| format!("{}: {}", part.name(), condition.detail()))
+        .collect();
     match (problems.is_empty(), snapshot.muted) {
         (false, _) => problems.join(" | ").replace('\n', " "),
         (true, true) => "Muted".into(),

@@ -6,6 +6,7 @@ mod phonemes;
 pub mod piper;
 mod sentences;
 pub mod thread;
+mod vocoder;
 
 /// The sentences of `text`, as they should be read aloud.
 pub fn spoken(text: &str) -> Vec<String> {

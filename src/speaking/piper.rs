@@ -3,22 +3,26 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rten_tensor::{NdTensor, Tensor};
 use serde::Deserialize;
 
 use super::phonemes::phonemes;
-use crate::audio::resample::resample;
+use super::vocoder::{self, Vocoder};
+use crate::audio::resample::{Resampler, resample};
 use crate::audio::{HEARING_RATE, MIXING_RATE};
 use crate::models;
 
-/// Every sentence is brought to this peak, so that voices are equally loud.
-const PEAK: f32 = 0.7;
+/// A trial phrase is brought to this peak, so that voices are equally loud.
+const PEAK: f32 = 0.55;
+const SILENCE: f32 = 0.002;
 
 /// A loaded voice.
 pub struct Voice {
     network: rten::Model,
     about: About,
+    gain: f32,
+    steady: bool,
 }
 
 /// The parts of a voice's `.onnx.json` that matter here.
@@ -51,65 +55,98 @@ impl Voice {
     /// Loads a voice from the models folder and tries it, which also warms it up.
     pub fn load(models: &Path, name: &str) -> Result<Self> {
         let [network, about] = models::voice_paths(name);
-        let voice = Self {
+        let mut voice = Self {
             network: models::load_voice_file(models, &network, |path| {
                 Ok(rten::Model::load_file(path)?)
             })?,
             about: models::load_voice_file(models, &about, |path| {
                 Ok(serde_json::from_slice(&std::fs::read(path)?)?)
             })?,
+            gain: 1.0,
+            steady: true,
         };
-        voice.dictate("Hi.")?;
+        let peak = voice
+            .dictate("Hello there.")?
+            .iter()
+            .fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
+        ensure!(peak > 0.0, "the voice {name} makes no sound");
+        (voice.gain, voice.steady) = (PEAK / peak, false);
         Ok(voice)
     }
 
     /// Takes the chance out of the voice, so that a sentence always sounds the same.
-    pub fn steady(mut self) -> Self {
-        (self.about.inference.noise_scale, self.about.inference.noise_w) = (0.0, 0.0);
-        self
+    pub fn steady(self) -> Self {
+        Self { steady: true, ..self }
     }
 
     /// The whole of `text` at the voice's own pace, as the microphone would deliver it.
     pub fn dictate(&self, text: &str) -> Result<Vec<f32>> {
-        let sentences = super::spoken(text)
-            .iter()
-            .map(|sentence| self.say(sentence, 1.0))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(resample(&sentences.concat(), MIXING_RATE, HEARING_RATE)?)
+        let mut samples = Vec::new();
+        for sentence in super::spoken(text) {
+            for piece in self.say(&sentence, 1.0)? {
+                samples.extend(piece?);
+            }
+        }
+        Ok(resample(&samples, MIXING_RATE, HEARING_RATE)?)
     }
 
-    /// One sentence from [`super::spoken`], at [`MIXING_RATE`].
-    pub fn say(&self, sentence: &str, speed: f32) -> Result<Vec<f32>> {
+    /// One sentence from [`super::spoken`], in pieces at [`MIXING_RATE`].
+    pub fn say(
+        &self,
+        sentence: &str,
+        speed: f32,
+    ) -> Result<impl Iterator<Item = Result<Vec<f32>>> + use<'_>> {
+        let (mut resampler, mut sounding) =
+            (Resampler::new(self.about.audio.sample_rate, MIXING_RATE)?, false);
+        Ok(self.run(sentence, speed)?.map(move |piece| {
+            let mut samples = Vec::new();
+            for sample in piece? {
+                let block =
+                    resampler.push((sample * self.gain).clamp(-1.0, 1.0)).unwrap_or_default();
+                // The network often opens with some silence, which would only delay the reply.
+                sounding = sounding || block.iter().any(|sample| sample.abs() > SILENCE);
+                samples.extend(block.iter().filter(|_| sounding));
+            }
+            Ok(samples)
+        }))
+    }
+
+    fn run(
+        &self,
+        sentence: &str,
+        speed: f32,
+    ) -> Result<Box<dyn Iterator<Item = Result<Vec<f32>>> + '_>> {
         let ids = self.phoneme_ids(&phonemes(sentence, &self.about.espeak.voice)?);
-        let (node, inference) = (|name| self.network.node_id(name), &self.about.inference);
+        let Inference { noise_scale, length_scale, noise_w } = self.about.inference;
+        let (node, chance) =
+            (|name| self.network.node_id(name), if self.steady { 0.0 } else { 1.0 });
         let mut inputs = vec![
             (node("input_lengths")?, NdTensor::from([ids.len() as i32]).into()),
             (node("input")?, NdTensor::from_data([1, ids.len()], ids).into()),
             (
                 node("scales")?,
-                NdTensor::from([
-                    inference.noise_scale,
-                    inference.length_scale / speed,
-                    inference.noise_w,
-                ])
-                .into(),
+                NdTensor::from([noise_scale * chance, length_scale / speed, noise_w * chance])
+                    .into(),
             ),
         ];
         // A voice with several speakers uses its first.
-        inputs.extend(
-            self.network.find_node("sid").map(|speaker| (speaker, NdTensor::from([0]).into())),
-        );
-        let [audio] =
-            self.network.run_n(inputs, [node("output")?], None).context("the voice failed")?;
-        let audio = Tensor::<f32>::try_from(audio)?.into_data();
-        let peak = audio.iter().fold(0.0_f32, |peak, sample| peak.max(sample.abs()));
-        ensure!(peak > 0.0, "the voice made no sound");
-        // The network often opens with a breath of silence, which would only delay the reply.
-        let first_sound = audio.iter().position(|sample| sample.abs() > peak / 200.0).unwrap_or(0);
-        let start = first_sound.saturating_sub(self.about.audio.sample_rate as usize / 100);
-        let audio: Vec<f32> =
-            audio[start..].iter().map(|sample| sample * PEAK / peak.max(0.1)).collect();
-        Ok(resample(&audio, self.about.audio.sample_rate, MIXING_RATE)?)
+        let speaker = self
+            .network
+            .find_node("sid")
+            .map(|node| (node, rten::Value::from(NdTensor::from([0]))));
+        inputs.extend(speaker.clone().map(|(node, value)| (node, value.into())));
+        // A voice that was exported with other names for its nodes is run in one go.
+        let frames = self.network.find_node(vocoder::FRAMES);
+        let [result] = self.network.run_n(inputs, [frames.unwrap_or(node("output")?)], None)?;
+        Ok(match frames {
+            Some(_) => Box::new(Vocoder::new(
+                &self.network,
+                result.try_into()?,
+                speaker,
+                self.about.audio.sample_rate,
+            )),
+            None => Box::new(std::iter::once(Ok(Tensor::<f32>::try_from(result)?.into_data()))),
+        })
     }
 
     /// Piper's input: a start mark, the phonemes, and an end mark, with padding between them all.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ use crate::worker::{Condition, Mailbox, Pulse, Workers};
 
 /// The silence between sentences.
 const GAP: Duration = Duration::from_millis(250);
+/// How much sound may be queued before more is added.
+const AHEAD: Duration = Duration::from_secs(5);
 /// How long a room goes on repeating the last word.
 const ECHO: Duration = Duration::from_millis(80);
 
@@ -87,7 +90,7 @@ struct Narrator<R> {
     lane: Lane,
     output: Output,
     report: R,
-    voice: Option<(String, Voice)>,
+    voice: Option<(String, Arc<Voice>)>,
     speed: f32,
     speaking: Option<u64>,
     /// Orders that came during a speech.
@@ -117,14 +120,15 @@ impl<R: Fn(Report)> Narrator<R> {
         self.speed = settings.speed as f32;
         let name = settings.voice;
         let loaded = self.voice.take_if(|(current, _)| *current == name);
-        let condition =
-            match loaded.map_or_else(|| Voice::load(&self.models, &name), |(_, voice)| Ok(voice)) {
-                Ok(voice) => Ok(self.voice.insert((name, voice)).0.clone()),
-                Err(error) => match &self.voice {
-                    Some((old, _)) => Err(format!("still using {old}: {error:#}")),
-                    None => Err(format!("{error:#}")),
-                },
-            };
+        let condition = match loaded
+            .map_or_else(|| Voice::load(&self.models, &name).map(Arc::new), |(_, voice)| Ok(voice))
+        {
+            Ok(voice) => Condition::Working(self.voice.insert((name, voice)).0.clone()),
+            Err(error) => match &self.voice {
+                Some((old, _)) => Condition::Impaired(format!("still using {old}: {error:#}")),
+                None => Condition::Broken(format!("{error:#}")),
+            },
+        };
         (self.report)(Report::Condition(condition));
     }
 
@@ -137,24 +141,31 @@ impl<R: Fn(Report)> Narrator<R> {
         pulse: &Pulse,
     ) -> Option<()> {
         self.output.wake();
+        let voice = self.voice.as_ref()?.1.clone();
+        let log = |error: &anyhow::Error| tracing::error!("cannot speak: {error:#}");
         for (index, sentence) in super::spoken(text).into_iter().enumerate() {
-            let made = self.voice.as_ref()?.1.say(&sentence, self.speed);
-            let mut audio =
-                made.inspect_err(|error| tracing::error!("cannot speak: {error:#}")).ok()?;
+            let mut pieces = voice.say(&sentence, self.speed).inspect_err(log).ok()?;
+            let first = pieces.next();
             if index > 0 {
-                audio.splice(..0, vec![0.0; (GAP * MIXING_RATE).as_secs() as usize]);
+                self.play(&vec![0.0; (GAP * MIXING_RATE).as_secs() as usize], orders, pulse)?;
             }
             self.wait_until_left(GAP, orders, pulse)?;
             (self.report)(Report::Sentence(speech, sentence));
-            let mut rest = &audio[..];
-            while !rest.is_empty() {
-                self.wait_until_left(Duration::from_secs(5), orders, pulse)?;
-                rest = self.lane.push(rest);
-                self.output.wake();
+            for piece in first.into_iter().chain(pieces) {
+                self.play(&piece.inspect_err(log).ok()?, orders, pulse)?;
             }
         }
         self.wait_until_left(Duration::ZERO, orders, pulse)?;
         self.wait(self.output.delay() + ECHO, orders, pulse)
+    }
+
+    fn play(&mut self, mut samples: &[f32], orders: &Receiver<Order>, pulse: &Pulse) -> Option<()> {
+        while !samples.is_empty() {
+            self.wait_until_left(AHEAD, orders, pulse)?;
+            samples = self.lane.push(samples);
+            self.output.wake();
+        }
+        Some(())
     }
 
     fn wait_until_left(

@@ -68,8 +68,10 @@ fn a_microphone_that_gives_only_zeros_is_reported_until_it_gives_sound() {
     let (card, _service) = (Card::plug_in(&rig), rig.start());
     rig.await_status("/parts/microphone/ok", false);
     assert!(rig.ctl(&["doctor"]).out.contains("only silence; check its mute switch"));
+    // Some microphones give zeros between words, so this one may still be used.
     let watch = Watch::new(&rig);
-    card.speak("Hey Jarvis, what time is it?");
+    rig.ctl(&["listen"]).ok();
+    card.speak("What time is it?");
     assert!(watch.reply().starts_with("It's "));
     assert_eq!(rig.status()["parts"]["microphone"]["ok"], true);
 }
