@@ -46,7 +46,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
     // Files that load here may still be unloaded there.
     let mut model = |part: &str, here: Result<String>| match (here, reported.remove(part)) {
         (Ok(_), Some(Err(_))) => Err(anyhow!(
-            "the files are good, but Jarvis has not loaded them; run `systemctl --user reload jarvis`"
+            "the files are good, but Jarvis has not loaded them; run `jarvisctl reload`"
         )),
         (here, _) => here,
     };

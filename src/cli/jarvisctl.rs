@@ -71,6 +71,8 @@ enum Command {
         #[command(subcommand)]
         command: settings::Command,
     },
+    /// Make the service read its settings and missing models again
+    Reload,
     /// Look for problems, and name the remedy for each
     Doctor,
     /// Print a completion script for a shell
@@ -115,6 +117,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Devices { command } => return devices::run(command, &paths, output),
         Command::Models { command } => return models::run(command, &paths, output).await,
         Command::Config { command } => settings::run(command, &paths, output)?,
+        Command::Reload => client::running().await?.reload().await?,
         Command::Doctor => return doctor::run(&paths, output).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();

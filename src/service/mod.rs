@@ -87,7 +87,7 @@ async fn reload_on_change(paths: &Paths, assistant: &Assistant) -> Result<()> {
             },
             Err(error) => {
                 tracing::warn!(
-                    "cannot watch the settings ({error}); use `systemctl --user reload jarvis` after a change"
+                    "cannot watch the settings ({error}); use `jarvisctl reload` after a change"
                 );
                 hangup.recv().await;
             }

@@ -116,10 +116,11 @@ impl Turns {
         };
         let (command, outcome) =
             (reply.command.as_deref().unwrap_or("none"), reply.outcome.status.name());
-        let words = self
-            .transcripts
-            .then(|| format!(": {text:?} -> {:?}", reply.outcome.reply))
-            .unwrap_or_default();
+        let words = if self.transcripts {
+            format!(": {text:?} -> {:?}", reply.outcome.reply)
+        } else {
+            String::new()
+        };
         tracing::info!(
             turn_id = id,
             channel = channel.name(),

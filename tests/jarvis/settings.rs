@@ -68,9 +68,7 @@ fn a_voice_that_cannot_be_loaded_leaves_the_old_one_speaking() {
     let rig = Rig::new();
     let (card, _service) = (crate::rig::Card::plug_in(&rig), rig.start());
     rig.ctl(&["config", "set", "speaking.voice", "nobody"]).ok();
-    eventually("it is reported", || {
-        rig.ctl(&["status"]).out.contains("still using en_US-ljspeech-medium")
-    });
+    eventually("it is reported", || rig.ctl(&["status"]).out.contains("still using steady"));
     let watch = crate::rig::Watch::new(&rig);
     let said = card.overhear(|| {
         rig.ctl(&["say", "Good morning, everybody."]).ok();

@@ -21,7 +21,7 @@ fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
         rig.await_status("/state", "speaking");
         rig.await_status("/state", "ringing");
     });
-    assert!(said.contains("laundry"), "{said}");
+    assert!(said.contains("is done"), "{said}");
 
     // A crash while it rings does not lose it either.
     drop(service);

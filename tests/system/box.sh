@@ -15,7 +15,7 @@ make_box() {
     --include=systemd-sysv,dbus,dbus-user-session,libpam-systemd,libasound2t64,espeak-ng,jq \
     trixie "$root" ${mirror:+"$mirror"} >/dev/null
   printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
-  chroot "$root" sh -c 'apt-get update -qq && apt-get install -qq --no-install-recommends pipewire pipewire-alsa wireplumber rtkit' >/dev/null
+  chroot "$root" sh -c 'apt-get update -qq && apt-get install -qq --no-install-recommends pipewire pipewire-alsa wireplumber rtkit procps' &>"$root.log"
   chroot "$root" useradd --uid $uid --shell /bin/bash user
   install -D /dev/null "$root/var/lib/systemd/linger/user"
   touch "$root/ready"

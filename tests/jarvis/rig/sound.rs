@@ -4,6 +4,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
+use jarvis::config::Settings;
+use jarvis::models::voice_paths;
 use jarvis::speaking::piper::Voice;
 use rustix::process::Signal;
 
@@ -27,9 +29,7 @@ context.objects = [
 /// `text` in a voice that sounds the same on every run, at 16 kHz.
 pub fn dictate(text: &str) -> Vec<f32> {
     static VOICE: LazyLock<Voice> = LazyLock::new(|| {
-        Voice::load(&super::models(), &jarvis::config::Settings::default().speaking.voice)
-            .unwrap()
-            .steady()
+        Voice::load(&super::models(), &Settings::default().speaking.voice).unwrap().steady()
     });
     VOICE.dictate(text).unwrap().iter().map(|sample| sample / 2.0).collect()
 }
@@ -39,6 +39,18 @@ pub fn write_wav(path: &Path, samples: &[f32], options: &str) {
     let mut sox = Command::new("sox");
     sox.args("-R -t f32 -r 16000 -c 1 -".split(' ')).args(options.split(' ')).arg(path);
     Ran::of(&mut sox, bytemuck::cast_slice(samples)).ok();
+}
+
+/// Gives the service a voice of the user's own: the usual one, but the same on every run.
+fn use_steady_voice(rig: &Rig) {
+    let [network, about] =
+        voice_paths(&Settings::default().speaking.voice).map(|path| super::models().join(path));
+    let mut about: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(about).unwrap()).unwrap();
+    (about["inference"]["noise_scale"], about["inference"]["noise_w"]) = (0.into(), 0.into());
+    rig.write("models/voices/steady.onnx.json", about.to_string());
+    std::os::unix::fs::symlink(network, rig.path("models/voices/steady.onnx")).ok();
+    rig.ctl(&["config", "set", "speaking.voice", "steady"]).ok();
 }
 
 pub struct Card<'a> {
@@ -53,6 +65,7 @@ impl<'a> Card<'a> {
 
     /// `format` limits what the card offers, as in "rate 44100 channels 2".
     pub fn offering_only(rig: &'a Rig, format: &str) -> Self {
+        use_steady_voice(rig);
         rig.write(".config/pipewire/pipewire.conf.d/card.conf", GRAPH);
         rig.write(
             ".asoundrc",
