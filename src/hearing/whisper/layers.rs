@@ -145,7 +145,7 @@ impl LayerNorm {
 pub struct Memory {
     keys: Vec<f32>,
     values: Vec<f32>,
-    /// The logarithm of how many positions each row stands for. Empty means one each.
+    /// The logarithm of how many positions each row counts as. Empty means one each.
     log_counts: Vec<f32>,
 }
 

@@ -20,8 +20,8 @@ use self::weights::Weights;
 use super::recogniser::{Analysis, Recogniser};
 use crate::models::catalogue::{WHISPER_MERGES, WHISPER_WEIGHTS};
 
-/// Enough silence after the audio for the encoder to take its stand-in from.
-const PADDING_FRAMES: usize = 10;
+/// The silence after the audio that is encoded in full, before stand-ins take over.
+const PADDING_FRAMES: usize = 30;
 const MOST_FRAMES: usize = 3000;
 
 /// The Whisper speech recogniser.

@@ -9,6 +9,9 @@ use super::weights::{Mapped, Weights};
 /// A stand-in for silence covers one row more for every this many since the speech ended.
 const SILENCE_THINNING: usize = 12;
 const MOST_ROWS_AS_ONE: usize = 23;
+/// The power of its count that a stand-in is weighted by. At 1, a single stand-in can draw all the
+/// attention, and a sentence then comes out as one word.
+const DAMPING: f32 = 0.7;
 
 /// Turns a spectrogram of any length up to 30 seconds into a row for every 20 ms.
 pub struct Encoder {
@@ -68,7 +71,7 @@ impl Encoder {
                 (1 + (next - used) / SILENCE_THINNING).min(MOST_ROWS_AS_ONE).min(window - next);
             let position = &self.positions[(next + count / 2) * width..];
             rows.extend(silence.iter().zip(position).map(|(a, b)| a + b));
-            log_counts.push((count as f32).ln());
+            log_counts.push((count as f32).ln() * DAMPING);
             next += count;
         }
         log_counts
