@@ -9,6 +9,7 @@ use serde_json::json;
 use super::exit::Exit;
 use super::output::Output;
 use crate::config::{Settings, edit, file, paths::Paths};
+use crate::models;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -59,12 +60,11 @@ pub fn run(command: Command, paths: &Paths, output: Output) -> Result<()> {
             let settings = file::parse(&text, path)?;
             let value = edit::get(&settings, &key)?;
             output.line(json!({"key": key, "value": value}), format!("{key} = {value}"))?;
-            if crate::models::needed(&settings.speaking.voice)
-                .iter()
-                .any(|file| !paths.models.join(file.path).exists())
+            let absent = |file: &models::ModelFile| !paths.models.join(file.path).exists();
+            if key == "speaking.voice"
+                && models::needed(&settings.speaking.voice).iter().any(absent)
             {
-                output
-                    .note("Run `jarvisctl models fetch` to download what these settings need.")?;
+                output.note("Run `jarvisctl models fetch` to download that voice.")?;
             }
         }
         Command::Check { file: other } => {

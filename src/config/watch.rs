@@ -26,20 +26,30 @@ impl Watcher {
 
     /// Waits until the file may have changed.
     pub async fn changed(&mut self) -> std::io::Result<()> {
-        self.events.next().await.transpose()?;
+        while let Some(event) = self.events.next().await.transpose()? {
+            let on_the_way = |name| self.files().any(|file| file.iter().any(|part| part == name));
+            if event.name.as_deref().is_none_or(on_the_way) {
+                break;
+            }
+        }
         tokio::time::sleep(SETTLE).await;
         while let Some(Some(Ok(_))) = self.events.next().now_or_never() {}
         self.renew()
     }
 
-    /// Watches the nearest folder that exists, and also the folder of a link's target.
+    /// The file, and its target if it is a link.
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        [self.path.clone()].into_iter().chain(self.path.canonicalize())
+    }
+
+    /// Watches the nearest folder that exists.
     fn renew(&self) -> std::io::Result<()> {
         let changes = WatchMask::CLOSE_WRITE
             | WatchMask::CREATE
             | WatchMask::DELETE
             | WatchMask::MOVE
             | WatchMask::MOVE_SELF;
-        for file in [Some(self.path.clone()), self.path.canonicalize().ok()].iter().flatten() {
+        for file in self.files() {
             if let Some(folder) = file.ancestors().skip(1).find(|folder| folder.is_dir()) {
                 self.events.watches().add(folder, changes)?;
             }

@@ -52,8 +52,10 @@ impl Keyword {
         (score > self.floor).then(|| phrase.clone())
     }
 
+    /// Whether a word of `text` begins with the keyword, as "stopped" does with "stop".
     pub fn is_in(&self, text: &str) -> bool {
-        bare(text).contains(&self.spelling)
+        let words: Vec<String> = text.split([' ', '-']).map(bare).collect();
+        (0..words.len()).any(|first| words[first..].concat().starts_with(&self.spelling))
     }
 
     /// `text` without the keyword at its start or end, however often it was said there.
@@ -85,6 +87,12 @@ fn room_tone() -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_keyword_is_not_found_across_the_middle_of_other_words() {
+        let stop = Keyword { phrases: vec![], floor: 0.0, spelling: "stop".into() };
+        assert!(stop.is_in("The non-stop timer stopped.") && !stop.is_in("It is to Christopher."));
+    }
 
     #[test]
     fn the_name_is_stripped_from_either_end_only() {

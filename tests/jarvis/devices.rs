@@ -4,6 +4,16 @@ use rustix::process::Signal;
 
 use crate::rig::{Card, Rig, Watch, eventually};
 
+fn assert_it_hears_and_speaks(rig: &Rig, card: &Card) {
+    let watch = Watch::new(rig);
+    let answer = card.overhear(|| {
+        card.speak("Hey Jarvis, set a timer for five minutes.");
+        watch.next("timings");
+        rig.await_status("/state", "listening");
+    });
+    assert!(answer.contains("minutes"), "{answer}");
+}
+
 #[test]
 fn with_no_sound_card_it_says_why_and_takes_typed_requests() {
     let rig = Rig::new();
@@ -32,13 +42,7 @@ fn listening_resumes_when_the_card_comes_back() {
     rig.await_status("/parts/microphone/ok", false);
     let card = Card::plug_in(&rig);
     rig.await_status("/parts/microphone/ok", true);
-    let watch = Watch::new(&rig);
-    let answer = card.overhear(|| {
-        card.speak("Hey Jarvis, set a timer for five minutes.");
-        watch.next("timings");
-        rig.await_status("/state", "listening");
-    });
-    assert!(answer.contains("minutes"), "{answer}");
+    assert_it_hears_and_speaks(&rig, &card);
 }
 
 #[test]
@@ -53,13 +57,7 @@ fn an_odd_format_is_converted_and_an_overrun_is_survived() {
     service.signal(Signal::STOP);
     card.speak("The service is frozen, as in a suspend, while its buffer fills.");
     service.signal(Signal::CONT);
-    let watch = Watch::new(&rig);
-    let answer = card.overhear(|| {
-        card.speak("Hey Jarvis, set a timer for five minutes.");
-        watch.next("timings");
-        rig.await_status("/state", "listening");
-    });
-    assert!(answer.contains("minutes"), "{answer}");
+    assert_it_hears_and_speaks(&rig, &card);
 }
 
 #[test]
