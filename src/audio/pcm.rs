@@ -21,6 +21,8 @@ pub enum DeviceError {
     Missing,
     #[error("another program is using it; close that program, or share the card through PipeWire")]
     Busy,
+    #[error("the sound server is not running; start it, as with `systemctl --user start pipewire`")]
+    NoServer,
     #[error("permission denied; join the `audio` group and log in again")]
     Forbidden,
     #[error("{0} manages the sound cards; choose one by its name in `jarvisctl devices`")]
@@ -42,6 +44,7 @@ impl From<alsa::Error> for DeviceError {
         match Errno::from_raw_os_error(error.errno()) {
             Errno::NOENT | Errno::NODEV | Errno::NXIO => Self::Missing,
             Errno::BUSY => Self::Busy,
+            Errno::HOSTDOWN | Errno::CONNREFUSED => Self::NoServer,
             Errno::ACCESS | Errno::PERM => Self::Forbidden,
             _ => Self::Other(error),
         }

@@ -34,7 +34,8 @@ pub fn with_setting(path: &Path, key: &str, typed: &str) -> Result<String> {
     let value =
         typed.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml_edit::Value::from(typed));
     let (table, name) = key.split_once('.').expect("a known key has a table");
-    let text = file::read(path)?.unwrap_or_else(|| file::DOCUMENTED.into());
+    let text =
+        uncommented(file::read(path)?.unwrap_or_else(|| file::DOCUMENTED.into()), table, name);
     let mistake = || {
         file::parse(&text, path)
             .err()
@@ -52,6 +53,15 @@ pub fn with_setting(path: &Path, key: &str, typed: &str) -> Result<String> {
     *slot.as_value_mut().expect("it was just made a value").decor_mut() = comments;
     let text = document.to_string();
     file::parse(&text, path).map(|_| text)
+}
+
+/// Brings a documented setting to life, so that its value stays beside its explanation.
+fn uncommented(text: String, table: &str, name: &str) -> String {
+    let live = text.replacen(&format!("\n#{name} = "), &format!("\n{name} = "), 1);
+    let in_place = live
+        .parse::<toml::Table>()
+        .is_ok_and(|all| all.get(table).is_some_and(|table| table.get(name).is_some()));
+    if in_place { live } else { text }
 }
 
 /// Replaces the file in one step, so a full disk cannot leave half of it. A link is followed.

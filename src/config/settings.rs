@@ -71,6 +71,7 @@ pub struct SpeakingSettings {
     #[serde(deserialize_with = "speed")]
     pub speed: f64,
     /// Whether a chime shows that Jarvis is waiting for a request.
+    #[serde(deserialize_with = "switch")]
     pub chime: bool,
 }
 
@@ -107,6 +108,7 @@ impl Default for ClockSettings {
 #[serde(default, deny_unknown_fields, expecting = "a table")]
 pub struct JournalSettings {
     /// Whether the user's words and the replies are.
+    #[serde(deserialize_with = "switch")]
     pub transcripts: bool,
 }
 
@@ -126,6 +128,10 @@ fn wake_word<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
 fn voice<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
     let valid = |name: &String| !name.is_empty() && !name.contains(['/', '\0']);
     checked(input, valid, "the name of a voice, such as \"en_US-bryce-medium\"")
+}
+
+fn switch<'de, D: Deserializer<'de>>(input: D) -> Result<bool, D::Error> {
+    checked(input, |_| true, "true or false")
 }
 
 fn hours<'de, D: Deserializer<'de>>(input: D) -> Result<i64, D::Error> {

@@ -52,6 +52,14 @@ fn set_keeps_comments_and_links_and_refuses_a_bad_value() {
 }
 
 #[test]
+fn the_first_set_makes_the_documented_file_with_one_line_changed() {
+    let rig = Rig::new();
+    rig.ctl(&["config", "set", "speaking.speed", "1.5"]).ok();
+    let expected = include_str!("../../config/config.toml").replace("#speed = 1.0", "speed = 1.5");
+    assert_eq!(std::fs::read_to_string(rig.path(FILE)).unwrap(), expected);
+}
+
+#[test]
 fn words_reach_the_log_only_when_asked_for() {
     let rig = Rig::new();
     let _service = rig.start();
