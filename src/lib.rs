@@ -23,3 +23,9 @@ fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+/// The folder with the real models.
+#[cfg(test)]
+fn test_models() -> std::path::PathBuf {
+    std::env::var_os("JARVIS_MODELS").expect("run the tests with tests/run").into()
+}

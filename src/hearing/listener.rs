@@ -91,14 +91,19 @@ impl Listener {
     /// Starts again as if nothing had been heard.
     pub fn rewind(&mut self) {
         self.sleep();
+        self.events.clear();
         (self.tape, self.now, self.activity, self.spotter) =
             (Tape::default(), 0, Activity::new(), Spotter::default());
     }
 
     /// Forgets all that was said so far, and waits for the wake word.
     pub fn sleep(&mut self) {
+        // A `Wake` may have crossed with this order, and whoever gets it must not wait for ever.
+        if self.awake_until.take().is_some() || self.turn.is_some() {
+            self.emit(Event::GaveUp);
+        }
         self.forget_speech();
-        (self.awake_until, self.in_utterance) = (None, false);
+        self.in_utterance = false;
     }
 
     /// Forgets all that was said so far, and takes a request that begins within `window`.
@@ -243,5 +248,33 @@ impl Listener {
             self.listen(PATIENCE);
             self.emit(Event::Waiting);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hearing::whisper::Whisper;
+    use crate::speaking::piper::Voice;
+
+    #[test]
+    fn every_wake_is_closed_even_if_told_to_sleep() {
+        let (models, settings) = (crate::test_models(), crate::config::Settings::default());
+        let whisper = Box::new(Whisper::load(&models).unwrap());
+        let mut listener =
+            Listener::new(whisper, &settings.hearing, crate::commands::expectations());
+        let speech = Voice::load(&models, &settings.speaking.voice)
+            .unwrap()
+            .steady()
+            .dictate("Hey Jarvis, what day is it?")
+            .unwrap();
+        let mut events = Vec::new();
+        for block in speech.chunks(256) {
+            events.extend(listener.hear(block).into_iter().map(|(_, event)| event));
+            if events == [Event::Wake] {
+                listener.sleep();
+            }
+        }
+        assert_eq!(events, [Event::Wake, Event::GaveUp]);
     }
 }

@@ -76,9 +76,8 @@ mod tests {
 
     #[test]
     fn pieces_join_into_the_same_sound_as_one_run() {
-        let models = std::env::var("JARVIS_MODELS").expect("run the tests with tests/run");
-        let network =
-            Model::load_file(format!("{models}/voices/en_US-ljspeech-medium.onnx")).unwrap();
+        let path = crate::test_models().join("voices/en_US-ljspeech-medium.onnx");
+        let network = Model::load_file(path).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let frames = NdTensor::from_simple_fn([1, 256, 90], || random.f32() - 0.5);
         let render = |counts: &[usize]| {
