@@ -78,7 +78,10 @@ fn the_wake_word_alone_gets_a_chime_and_then_a_request_is_heard_past_it() {
     });
     let sounding = played.iter().filter(|sample| sample.abs() > 0.01).count();
     assert!((800..4000).contains(&sounding), "{sounding} samples are not one chime");
-    card.speak("Hey Jarvis. | Uh. | What time is it?");
+    card.speak("Hey Jarvis.");
+    // Silence, in which the chime sounds.
+    card.speak("");
+    card.speak("Um, what time is it?");
     assert!(watch.reply().starts_with("It's "));
 }
 
