@@ -3,11 +3,12 @@
 <node>
   <!--
     The assistant, at /org/jarvis/Assistant under the name org.jarvis.Assistant on the session bus.
-    The same object is an org.freedesktop.DBus.ObjectManager.
+    The same object is an org.freedesktop.DBus.ObjectManager, whose children are the routines.
 
-    A text may hold up to 10,000 bytes. A method fails with one of two errors, whose message gives
-    the cause: org.jarvis.Error.Invalid, if the request itself is wrong, and
-    org.jarvis.Error.Unavailable, if a part that it needs is not working.
+    A text may hold up to 10,000 bytes. A method fails with one of three errors, whose message
+    gives the cause: org.jarvis.Error.Invalid, if the request itself is wrong,
+    org.jarvis.Error.Unavailable, if a part that it needs is not working, and
+    org.jarvis.Error.Failed, if it was refused or could not be done.
   -->
   <interface name="org.jarvis.Assistant1">
     <!-- Takes one typed turn. The reply is returned and not spoken. -->
@@ -19,7 +20,8 @@
     <!--
       Ask, with more detail. The outcome is "done", "unverified", "failed", "started" or "ask".
       After "ask", the next typed turn within 30 seconds may answer the question in the reply.
-      The command is "area.verb", or empty if the text was not understood.
+      The command is "area.verb" (the first, if "and" joined several), or
+      empty if the text was not understood.
     -->
     <method name="Turn">
       <arg name="text" type="s" direction="in"/>
@@ -58,6 +60,22 @@
       <arg name="json" type="s" direction="out"/>
     </method>
 
+    <!--
+      Makes a routine, and returns its org.jarvis.Routine1 object. The name may be empty. "when" and
+      the steps are as for that interface's Change.
+    -->
+    <method name="AddRoutine">
+      <arg name="name" type="s" direction="in"/>
+      <arg name="when" type="s" direction="in"/>
+      <arg name="steps" type="a(ss)" direction="in"/>
+      <arg name="routine" type="o" direction="out"/>
+    </method>
+
+    <!-- Fires each routine whose time is "on signal" and this name. Case does not count. -->
+    <method name="Signal">
+      <arg name="name" type="s" direction="in"/>
+    </method>
+
     <!-- A JSON array with each tool's name, purpose, effect and argument schema. -->
     <method name="DescribeTools">
       <arg name="json" type="s" direction="out"/>
@@ -78,23 +96,26 @@
     </property>
 
     <!--
-      For each of "microphone", "speaker", "recogniser", "voice" and "settings": its name, whether
-      it works, and either what it is using or what is wrong.
+      For each of "microphone", "speaker", "recogniser", "router", "voice" and "settings": its name,
+      whether it works, and either what it is using or what is wrong.
     -->
     <property name="Parts" type="a(sbs)" access="read"/>
 
     <!--
-      For each timer: its label, whether it is paused, and milliseconds. They are the time left if
-      it is paused, and otherwise the Unix time at which it rings.
+      For each timer, and each alarm that is ringing or snoozed: its label, whether it is paused, and
+      milliseconds. They are the time left if it is paused, and otherwise the Unix time of its ring.
     -->
     <property name="Timers" type="a(sbx)" access="read"/>
+
+    <!-- What was missed in the last week: its title, and the Unix milliseconds when it was due. -->
+    <property name="Missed" type="a(sx)" access="read"/>
 
     <!-- The words so far of a spoken request. -->
     <signal name="Draft">
       <arg name="text" type="s"/>
     </signal>
 
-    <!-- A turn began. Turns count from 1 at each start. The channel is "voice" or "typed". -->
+    <!-- A turn began. Turns count from 1 at each start. Channel: "voice", "typed" or "routine". -->
     <signal name="Heard">
       <arg name="turn" type="t"/>
       <arg name="text" type="s"/>

@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
 use crate::audio::capture::Meter;
-use crate::commands::{self, Command};
+use crate::commands::{Command, Interpreter, Reading};
 use crate::config::Settings;
 use crate::conversation::{Channel, State, TurnId};
-use crate::timers::Timers;
-use crate::tools::{Context, Gate, Outcome};
+use crate::tools::{Call, Context, Gate, Outcome, World};
 use crate::worker::Condition;
 
 /// The most bytes in a request, or in a text to say.
@@ -37,8 +36,12 @@ pub type Answer<T> = oneshot::Sender<Result<T, Refusal>>;
 pub enum Request {
     /// Take a typed turn.
     Ask(String, Answer<Reply>),
+    /// Take a turn for a routine.
+    Step(String, Answer<Reply>),
     /// Say a text aloud.
     Say(String, Answer<()>),
+    /// The same, but answer only once it has begun, or with false if it is dropped.
+    Announce(String, Answer<bool>),
     /// Push-to-talk.
     Listen(Answer<()>),
     /// Fall silent.
@@ -65,6 +68,12 @@ pub struct Reply {
 /// Something that front ends may show.
 #[derive(Clone)]
 pub enum Notice {
+    /// The user called for attention.
+    Woke,
+    /// A program sent this signal to the routines.
+    Signal(String),
+    /// The settings were read again.
+    Reloaded,
     /// The words so far of a spoken request.
     Draft(String),
     /// A turn began with these words.
@@ -82,6 +91,7 @@ pub enum Part {
     Microphone,
     Speaker,
     Recogniser,
+    Router,
     Voice,
     Settings,
 }
@@ -107,7 +117,7 @@ pub struct Snapshot {
 }
 
 /// What a sentence would do.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Explanation {
     /// The command, as `area.verb`, or none if the sentence is not one.
     pub command: Option<String>,
@@ -115,6 +125,9 @@ pub struct Explanation {
     pub arguments: serde_json::Map<String, serde_json::Value>,
     /// When what it would schedule would fire, in RFC 3339.
     pub next: Vec<String>,
+    /// The commands that "and" joined to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<Explanation>,
 }
 
 /// A front end's handle on the service.
@@ -128,9 +141,11 @@ pub struct Assistant {
     pub snapshot: watch::Receiver<Snapshot>,
     /// The microphone's level.
     pub meter: Meter,
-    /// The timers, for showing.
-    pub timers: Timers,
-    /// The tools, for describing.
+    /// What reads sentences.
+    pub interpreter: watch::Receiver<Interpreter>,
+    /// The user's things. Front ends only read them, and change them through the gate.
+    pub world: Arc<World>,
+    /// The tools.
     pub gate: Arc<Gate>,
 }
 
@@ -146,20 +161,54 @@ impl Assistant {
         answered.await.unwrap_or_else(|_| Err(Refusal::Unavailable("Jarvis is stopping".into())))
     }
 
+    /// The settings in force.
+    pub fn settings(&self) -> Arc<Settings> {
+        self.snapshot.borrow().settings.clone()
+    }
+
+    /// The circumstances of a call that the user makes now.
+    pub fn context(&self) -> Context {
+        Context {
+            now: Local::now(),
+            settings: self.settings(),
+            unprompted: false,
+            world: self.world.clone(),
+        }
+    }
+
+    /// Makes a call outside any turn, as a button does.
+    pub async fn call(&self, call: &Call) -> Outcome {
+        self.gate.run(call, &self.context()).await
+    }
+
+    /// What `text` asks for, taken by itself.
+    pub async fn read(&self, text: String) -> Reading {
+        let interpreter = self.interpreter.borrow().clone();
+        // If it panics, the sentence is simply not understood.
+        tokio::task::spawn_blocking(move || interpreter.read(&text)).await.unwrap_or_default()
+    }
+
     /// What `text` would do if it were said at `now`. Nothing is done.
-    pub fn explain(&self, text: &str, now: DateTime<Local>) -> Result<Explanation, Refusal> {
-        check_length(text)?;
-        let command = commands::understand(text);
-        let name = command.as_ref().map(|command| command.name().into());
-        let Some(Command::Call(call)) = command else {
-            return Ok(Explanation { command: name, arguments: Default::default(), next: vec![] });
+    pub async fn explain(
+        &self,
+        text: String,
+        now: DateTime<Local>,
+    ) -> Result<Explanation, Refusal> {
+        check_length(&text)?;
+        let context = Context { now, ..self.context() };
+        let explain = |command: Command| {
+            let (name, call) = (command.name().into(), command.into_call());
+            let times = call.iter().flat_map(|call| self.gate.schedule(call, &context));
+            Explanation {
+                command: Some(name),
+                next: times.map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, false)).collect(),
+                arguments: call.map(|call| call.arguments).unwrap_or_default(),
+                then: vec![],
+            }
         };
-        let times = self
-            .gate
-            .schedule(&call, &Context { now, settings: self.snapshot.borrow().settings.clone() });
-        let next =
-            times.iter().map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, false)).collect();
-        Ok(Explanation { command: name, arguments: call.arguments, next })
+        let mut all = self.read(text).await.commands.into_iter().map(explain);
+        let first = all.next().unwrap_or_default();
+        Ok(Explanation { then: all.collect(), ..first })
     }
 }
 

@@ -6,15 +6,20 @@ pub mod cli;
 pub mod commands;
 pub mod config;
 pub mod conversation;
-pub mod english;
+pub mod embedding;
 pub mod frontend;
 pub mod hearing;
+pub mod language;
+pub mod machine;
+pub mod media;
 pub mod models;
+pub mod routines;
 pub mod service;
 pub mod speaking;
 pub mod store;
 pub mod timers;
 pub mod tools;
+pub mod web;
 pub mod worker;
 
 /// Makes a property test try the same cases on every run.

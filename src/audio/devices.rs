@@ -22,10 +22,13 @@ pub struct Device {
     pub name: String,
     /// What ALSA opens it by. It holds no card number, so it survives replugging.
     pub alsa: String,
+    /// What the sound server's own tools know it by, for as long as it is plugged in.
+    #[serde(skip)]
+    pub handle: String,
 }
 
 /// A sound server that owns the cards.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Server {
     /// Its name for people.
     pub name: &'static str,
@@ -34,7 +37,8 @@ pub struct Server {
     plugin: &'static str,
 }
 
-const PIPEWIRE: Server = Server { name: "PipeWire", package: "pipewire-alsa", plugin: "pipewire" };
+pub(super) const PIPEWIRE: Server =
+    Server { name: "PipeWire", package: "pipewire-alsa", plugin: "pipewire" };
 const PULSEAUDIO: Server =
     Server { name: "PulseAudio", package: "libasound2-plugins", plugin: "pulse" };
 
@@ -71,7 +75,7 @@ pub fn alsa_name(setting: &str, direction: Direction) -> Result<String, DeviceEr
     choose(setting, server, &devices)
 }
 
-fn choose(
+pub(super) fn choose(
     setting: &str,
     server: Option<Server>,
     devices: &[Device],
@@ -94,18 +98,19 @@ fn choose(
 /// Absent if PipeWire is not running, or carries only video.
 fn pipewire(direction: Direction) -> Option<Vec<Device>> {
     let objects = json_from("pw-dump", &["--no-colors"])?;
-    let class = |node: &Value| node["media.class"].as_str().unwrap_or_default().to_owned();
-    let audio: Vec<&Value> = objects
-        .iter()
-        .map(|object| &object["info"]["props"])
-        .filter(|node| class(node).starts_with("Audio/"))
-        .collect();
+    let property =
+        |node: &Value, name: &str| Some(node["info"]["props"][name].as_str()?.to_owned());
+    let is = |node: &Value, class| {
+        property(node, "media.class").is_some_and(|own| own.starts_with(class))
+    };
+    let audio: Vec<&Value> = objects.iter().filter(|node| is(node, "Audio/")).collect();
     let wanted = if direction == Direction::Capture { "Audio/Source" } else { "Audio/Sink" };
     let device = |node: &&Value| {
-        let id = node["node.name"].as_str().filter(|_| class(node).starts_with(wanted))?;
+        let id = property(node, "node.name").filter(|_| is(node, wanted))?;
         Some(Device {
-            name: node["node.description"].as_str().unwrap_or(id).into(),
             alsa: format!("pipewire:NODE=\"{id}\""),
+            name: property(node, "node.description").unwrap_or(id),
+            handle: node["id"].to_string(),
         })
     };
     (!audio.is_empty()).then(|| audio.iter().filter_map(device).collect())
@@ -118,6 +123,7 @@ fn pulseaudio(direction: Direction) -> Option<Vec<Device>> {
         Some(Device {
             name: entry["description"].as_str().unwrap_or(id).into(),
             alsa: format!("pulse:DEVICE=\"{id}\""),
+            handle: id.into(),
         })
     };
     Some(json_from("pactl", &["--format=json", "list", kind])?.iter().filter_map(device).collect())
@@ -134,7 +140,8 @@ fn on_card(card: Card, direction: Direction) -> alsa::Result<Vec<Device>> {
         } else {
             format!(", {} {number}", stream.get_name().ok()?)
         };
-        Some(Device { name: format!("{name}{suffix}"), alsa: format!("hw:CARD={id},DEV={number}") })
+        let alsa = format!("hw:CARD={id},DEV={number}");
+        Some(Device { name: format!("{name}{suffix}"), alsa, handle: String::new() })
     };
     Ok(PcmDeviceIter::new(&control).flatten().filter_map(device).collect())
 }
@@ -150,8 +157,11 @@ mod tests {
     use super::*;
 
     fn choose_from_three(setting: &str, server: Option<Server>) -> Result<String, DeviceError> {
-        let devices = ["USB Mic", "USB Mic 2", "Built-in Audio"]
-            .map(|name| Device { name: name.into(), alsa: format!("<{name}>") });
+        let devices = ["USB Mic", "USB Mic 2", "Built-in Audio"].map(|name| Device {
+            name: name.into(),
+            alsa: format!("<{name}>"),
+            handle: String::new(),
+        });
         choose(setting, server, &devices)
     }
 

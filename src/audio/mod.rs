@@ -10,6 +10,7 @@ pub mod playback;
 mod priority;
 pub mod resample;
 pub mod sounds;
+pub mod volume;
 
 use std::time::Duration;
 

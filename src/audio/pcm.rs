@@ -107,7 +107,7 @@ impl Pcm {
         format!(
             "{} Hz, {}, {}",
             self.rate,
-            crate::english::count(self.channels as u64, "channel"),
+            crate::say!("count-of", count = self.channels, kind = "channel"),
             self.encoding.format
         )
     }

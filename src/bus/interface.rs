@@ -3,29 +3,17 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Local};
-use zbus::fdo;
+use serde_json::json;
 use zbus::object_server::SignalEmitter;
+use zbus::{ObjectPath, ObjectServer, fdo};
 
-use crate::frontend::{Assistant, Refusal, Request};
+use super::error::{Error, call};
+use super::routine::{self, Steps};
+use crate::frontend::{Assistant, Notice, Request, check_text};
+use crate::routines::Missed;
 use crate::timers::{Countdown, Timer};
 
 pub struct Interface(pub Assistant);
-
-#[derive(Debug, zbus::DBusError)]
-#[zbus(prefix = "org.jarvis.Error")]
-pub enum Error {
-    Invalid(String),
-    Unavailable(String),
-}
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Invalid(reason) => Self::Invalid(reason),
-            Refusal::Unavailable(reason) => Self::Unavailable(reason),
-        }
-    }
-}
 
 #[zbus::interface(name = "org.jarvis.Assistant1", introspection_docs = false)]
 impl Interface {
@@ -61,14 +49,43 @@ impl Interface {
     }
 
     #[zbus(out_args("json"))]
-    fn explain(&self, text: &str, now: &str) -> Result<String, Error> {
+    async fn explain(&self, text: String, now: &str) -> Result<String, Error> {
         let now = match now {
             "" => Local::now(),
             _ => DateTime::parse_from_rfc3339(now)
                 .map_err(|error| Error::Invalid(format!("the time is not in RFC 3339: {error}")))?
                 .into(),
         };
-        Ok(json(&self.0.explain(text, now)?))
+        Ok(json(&self.0.explain(text, now).await?))
+    }
+
+    #[zbus(out_args("routine"))]
+    async fn add_routine(
+        &self,
+        #[zbus(object_server)] objects: &ObjectServer,
+        name: String,
+        when: String,
+        steps: Steps,
+    ) -> Result<ObjectPath<'static>, Error> {
+        let name = (!name.is_empty()).then_some(name);
+        let arguments = json!({"name": name, "when": when, "steps": routine::as_arguments(steps)});
+        let id = call(&self.0, "routine.add", arguments).await?.subject["id"]
+            .as_i64()
+            .unwrap_or_default();
+        // The caller may use the path at once.
+        routine::add(objects, &self.0, id)
+            .await
+            .map_err(|error| Error::Failed(error.to_string()))?;
+        Ok(super::routine_path(id))
+    }
+
+    fn signal(&self, name: String) -> Result<(), Error> {
+        check_text(&name)?;
+        self.0
+            .notices
+            .send(Notice::Signal(name))
+            .map(drop)
+            .map_err(|error| Error::Unavailable(error.to_string()))
     }
 
     #[zbus(out_args("json"))]
@@ -116,7 +133,13 @@ impl Interface {
             Countdown::Until(due) => (timer.label(), false, due.timestamp_millis()),
             Countdown::Paused(left) => (timer.label(), true, left.num_milliseconds()),
         };
-        self.0.timers.all().iter().map(row).collect()
+        self.0.world.timers.all().iter().map(row).collect()
+    }
+
+    #[zbus(property)]
+    fn missed(&self) -> Vec<(String, i64)> {
+        let missed = Missed::recent(&self.0.world.missed, Missed::SHOWN_FOR, chrono::Utc::now());
+        missed.into_iter().map(|missed| (missed.title, missed.due.timestamp_millis())).collect()
     }
 
     #[zbus(signal)]

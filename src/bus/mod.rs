@@ -1,22 +1,31 @@
 //! The D-Bus front end. `dbus/org.jarvis.Assistant1.xml` is its contract.
 
+mod error;
 mod interface;
 pub mod proxy;
+mod routine;
 
 use anyhow::{Context, Result, bail};
 use tokio::sync::broadcast::error::RecvError;
-use zbus::Connection;
 use zbus::fdo::{DBusProxy, ObjectManager, RequestNameFlags};
 use zbus::object_server::InterfaceRef;
+use zbus::{Connection, ObjectPath};
 
 use self::interface::{Interface, InterfaceSignals};
 use crate::frontend::{Assistant, Notice};
+use crate::store::{Id, changed};
 
 /// The service's name on the session bus.
 pub const NAME: &str = "org.jarvis.Assistant";
-const PATH: &str = "/org/jarvis/Assistant";
+/// The assistant's object.
+pub const PATH: &str = "/org/jarvis/Assistant";
 const SECOND_INSTANCE: &str =
     "Jarvis is already running; stop it first, with `systemctl --user stop jarvis`";
+
+/// A routine's object.
+pub fn routine_path(id: Id) -> ObjectPath<'static> {
+    format!("{PATH}/routines/{id}").try_into().expect("no number is negative")
+}
 
 /// Connects to the session bus.
 pub async fn connect() -> Result<Connection> {
@@ -41,6 +50,10 @@ pub async fn serve(
 ) -> Result<impl Future<Output = Result<()>>> {
     let objects = bus.object_server();
     objects.at(PATH, Interface(assistant.clone())).await?;
+    let changes = assistant.world.routines.watch();
+    for routine in assistant.world.routines.all() {
+        routine::add(objects, &assistant, routine.id).await?;
+    }
     objects.at(PATH, ObjectManager).await?;
     let interface = objects.interface::<_, Interface>(PATH).await?;
     match bus.request_name_with_flags(NAME, RequestNameFlags::DO_NOT_QUEUE).await {
@@ -50,14 +63,15 @@ pub async fn serve(
     Ok(async move {
         tokio::select! {
             failure = publish(&assistant, &interface) => failure.context("cannot send signals"),
+            failure = routine::publish(objects, &assistant, changes) => failure.context("cannot publish the routines"),
             () = bus.closed() => bail!("the session bus has gone"),
         }
     })
 }
 
 async fn publish(assistant: &Assistant, interface: &InterfaceRef<Interface>) -> Result<()> {
-    let (mut notices, mut snapshot, mut timers) =
-        (assistant.notices.subscribe(), assistant.snapshot.clone(), assistant.timers.watch());
+    let (mut notices, mut snapshot) = (assistant.notices.subscribe(), assistant.snapshot.clone());
+    let (mut timers, mut missed) = (assistant.world.timers.watch(), assistant.world.missed.watch());
     let (object, emitter, mut shown) =
         (interface.get().await, interface.signal_emitter(), snapshot.borrow_and_update().clone());
     loop {
@@ -81,13 +95,15 @@ async fn publish(assistant: &Assistant, interface: &InterfaceRef<Interface>) -> 
                     object.parts_changed(emitter).await?;
                 }
             },
-            Ok(()) = timers.changed() => object.timers_changed(emitter).await?,
+            () = changed(&mut timers) => object.timers_changed(emitter).await?,
+            () = changed(&mut missed) => object.missed_changed(emitter).await?,
         }
     }
 }
 
 async fn signal(interface: &InterfaceRef<Interface>, notice: Notice) -> zbus::Result<()> {
     match notice {
+        Notice::Woke | Notice::Signal(_) | Notice::Reloaded => Ok(()),
         Notice::Draft(text) => interface.draft(&text).await,
         Notice::Heard(turn, channel, text) => interface.heard(turn, &text, channel.name()).await,
         Notice::Reply(reply) => {

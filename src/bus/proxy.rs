@@ -1,5 +1,5 @@
-//! A client of `org.jarvis.Assistant1`.
-#![allow(missing_docs, reason = "dbus/org.jarvis.Assistant1.xml documents each member")]
+//! Clients of `org.jarvis.Assistant1` and `org.jarvis.Routine1`.
+#![allow(missing_docs, reason = "the XML in dbus/ documents each member")]
 
 use std::collections::BTreeMap;
 
@@ -15,6 +15,13 @@ pub trait Assistant {
     fn stop(&self) -> zbus::Result<()>;
     fn reload(&self) -> zbus::Result<()>;
     fn explain(&self, text: &str, now: &str) -> zbus::Result<String>;
+    fn add_routine(
+        &self,
+        name: &str,
+        when: &str,
+        steps: Vec<(String, String)>,
+    ) -> zbus::Result<zbus::OwnedObjectPath>;
+    fn signal(&self, name: &str) -> zbus::Result<()>;
     fn describe_tools(&self) -> zbus::Result<String>;
 
     #[zbus(property)]
@@ -29,6 +36,8 @@ pub trait Assistant {
     fn parts(&self) -> zbus::Result<Vec<(String, bool, String)>>;
     #[zbus(property)]
     fn timers(&self) -> zbus::Result<Vec<(String, bool, i64)>>;
+    #[zbus(property)]
+    fn missed(&self) -> zbus::Result<Vec<(String, i64)>>;
 
     #[zbus(signal)]
     fn draft(&self, text: String) -> zbus::Result<()>;
@@ -38,4 +47,27 @@ pub trait Assistant {
     fn reply(&self, turn: u64, text: String, outcome: String) -> zbus::Result<()>;
     #[zbus(signal)]
     fn turn_timings(&self, turn: u64, milliseconds: BTreeMap<String, f64>) -> zbus::Result<()>;
+}
+
+/// Nothing is cached, so that a property read after a change is the new one.
+#[zbus::proxy(interface = "org.jarvis.Routine1", default_service = "org.jarvis.Assistant")]
+pub trait Routine {
+    fn change(&self, name: &str, when: &str, steps: Vec<(String, String)>) -> zbus::Result<String>;
+    fn run(&self) -> zbus::Result<String>;
+    fn remove(&self) -> zbus::Result<()>;
+
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn kind(&self) -> zbus::Result<String>;
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn name(&self) -> zbus::Result<String>;
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn when(&self) -> zbus::Result<String>;
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn steps(&self) -> zbus::Result<Vec<(String, String)>>;
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn enabled(&self) -> zbus::Result<bool>;
+    #[zbus(property)]
+    fn set_enabled(&self, enabled: bool) -> zbus::Result<()>;
+    #[zbus(property(emits_changed_signal = "false"))]
+    fn next(&self) -> zbus::Result<i64>;
 }

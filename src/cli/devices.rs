@@ -57,8 +57,11 @@ fn list(
 ) -> Result<()> {
     let ((server, found), chosen) =
         (devices::list(direction), devices::alsa_name(setting, direction).ok());
-    let default = (!found.is_empty())
-        .then(|| devices::Device { name: "default".into(), alsa: "default".into() });
+    let default = (!found.is_empty()).then(|| devices::Device {
+        name: "default".into(),
+        alsa: "default".into(),
+        handle: String::new(),
+    });
     let through = server.map(|server| format!(", through {}", server.name)).unwrap_or_default();
     output
         .note(format!("{title}{through}{}", if found.is_empty() { ": none found" } else { ":" }))?;

@@ -13,7 +13,9 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::audio::{Direction, devices};
 use crate::bus;
+use crate::commands::Phrases;
 use crate::config::{file, paths::Paths};
+use crate::embedding::Embedder;
 use crate::hearing::whisper::Whisper;
 use crate::speaking::piper::Voice;
 
@@ -21,7 +23,8 @@ use crate::speaking::piper::Voice;
 const LEAST_FREE_BYTES: u64 = 10 << 20;
 
 pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
-    let loaded = file::load(&paths.settings);
+    let loaded =
+        file::load(&paths.settings).and_then(|settings| Phrases::check(settings, &paths.settings));
     let settings = loaded.as_ref().cloned().unwrap_or_default();
     let service = client::running().await;
     let mut reported = HashMap::new();
@@ -63,6 +66,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
             "recogniser",
             model("recogniser", Whisper::load(&paths.models).map(|_| "Whisper base".into())),
         ),
+        ("router", model("router", Embedder::load(&paths.models).map(|_| "MiniLM".into()))),
         ("voice", model("voice", Voice::load(&paths.models, voice).map(|_| voice.clone()))),
         ("sound server", sound_server()),
         ("microphone", microphone),

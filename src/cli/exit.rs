@@ -63,9 +63,9 @@ fn classify(error: &anyhow::Error) -> (Exit, String) {
     if let Some((name, message)) = error.downcast_ref().and_then(remote_error) {
         return match name.as_str() {
             "org.jarvis.Error.Invalid" => (Exit::Invalid, message),
-            "org.jarvis.Error.Unavailable" | "org.freedesktop.DBus.Error.Failed" => {
-                (Exit::Failed, message)
-            }
+            "org.jarvis.Error.Unavailable"
+            | "org.jarvis.Error.Failed"
+            | "org.freedesktop.DBus.Error.Failed" => (Exit::Failed, message),
             "org.freedesktop.DBus.Error.ServiceUnknown" => {
                 (Exit::NotRunning, super::client::NOT_RUNNING.into())
             }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::exit::{self, Exit};
 use super::output::Output;
-use super::{client, devices, doctor, models, settings, status, talk, watch};
+use super::{client, devices, doctor, models, routine, settings, status, talk, watch};
 use crate::config::paths::Paths;
 
 /// Talk to Jarvis, and look after it.
@@ -25,7 +25,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Show what Jarvis is doing, how each part is, and the timers
+    /// Show what Jarvis is doing, how each part is, the timers and what was missed
     Status,
     /// Type one request and print the reply
     Ask(Text),
@@ -53,6 +53,11 @@ enum Command {
         now: Option<DateTime<FixedOffset>>,
         #[command(flatten)]
         text: Text,
+    },
+    /// List, make or change alarms, reminders and routines
+    Routine {
+        #[command(subcommand)]
+        command: Option<routine::Command>,
     },
     /// List what Jarvis can do
     Tools,
@@ -113,6 +118,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Unmute => mute(Mute::Off, output).await?,
         Command::Watch => watch::run(output).await?,
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
+        Command::Routine { command } => routine::run(command, output).await?,
         Command::Tools => status::tools(output).await?,
         Command::Devices { command } => return devices::run(command, &paths, output),
         Command::Models { command } => return models::run(command, &paths, output).await,

@@ -9,6 +9,7 @@ pub mod jarvisctl;
 mod models;
 mod output;
 mod replay;
+mod routine;
 mod settings;
 mod status;
 mod talk;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::output::Output;
+use crate::commands::Phrases;
 use crate::config::{Settings, edit, file, paths::Paths};
 use crate::models;
 
@@ -70,7 +71,9 @@ pub fn run(command: Command, paths: &Paths, output: Output) -> Result<()> {
         Command::Check { file: other } => {
             let path = other.as_ref().unwrap_or(path);
             let text = match file::read(path)? {
-                Some(text) => file::parse(&text, path).map(|_| "has no mistakes")?,
+                Some(text) => {
+                    Phrases::check(file::parse(&text, path)?, path).map(|_| "has no mistakes")?
+                }
                 None if other.is_some() => {
                     return Err(Exit::Invalid.because(format!("there is no {}", path.display())));
                 }

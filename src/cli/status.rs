@@ -1,12 +1,12 @@
 //! `status` and `tools`: what the service is doing, and what it can do.
 
 use anyhow::Result;
-use chrono::Utc;
+use chrono::{DateTime, Local, SecondsFormat, Utc};
 use serde_json::{Value, json};
 
 use super::client;
 use super::output::Output;
-use crate::english;
+use crate::language::wording;
 
 pub async fn show(output: Output) -> Result<()> {
     let client = client::running().await?;
@@ -23,7 +23,7 @@ pub async fn show(output: Output) -> Result<()> {
         let progress = if seconds == 0 {
             "ringing".into()
         } else {
-            format!("{} left", english::duration(seconds))
+            format!("{} left", wording::duration(seconds))
         };
         lines.push(format!(
             "{}{label}: {progress}{}",
@@ -32,7 +32,16 @@ pub async fn show(output: Output) -> Result<()> {
         ));
         timers.push(json!({"label": label, "paused": paused, "seconds_left": seconds}));
     }
-    let object = json!({"state": state, "muted": muted, "level": client.level().await?, "parts": parts, "timers": timers});
+    let mut missed = Vec::new();
+    for (title, millis) in client.missed().await? {
+        let due = DateTime::from_timestamp_millis(millis).unwrap_or_default().with_timezone(&Local);
+        let gap = if missed.is_empty() { "\n" } else { "" };
+        lines.push(format!("{gap}missed {}: {title}", due.format("%a %e %b %H:%M")));
+        missed
+            .push(json!({"title": title, "due": due.to_rfc3339_opts(SecondsFormat::Secs, false)}));
+    }
+    let level = client.level().await?;
+    let object = json!({"state": state, "muted": muted, "level": level, "parts": parts, "timers": timers, "missed": missed});
     Ok(output.line(object, lines.join("\n"))?)
 }
 
@@ -42,7 +51,7 @@ pub async fn tools(output: Output) -> Result<()> {
     for tool in tools {
         let [name, purpose] =
             ["name", "purpose"].map(|key| tool[key].as_str().unwrap_or_default().to_owned());
-        output.line(tool, format!("{name:13} {purpose}"))?;
+        output.line(tool, format!("{name:18} {purpose}"))?;
     }
     Ok(())
 }

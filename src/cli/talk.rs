@@ -92,10 +92,11 @@ pub async fn explain(
     Ok(())
 }
 
-fn describe(Explanation { command, arguments, next }: &Explanation) -> String {
+fn describe(Explanation { command, arguments, next, then }: &Explanation) -> String {
     let Some(command) = command else { return "not a command".into() };
     let argument = |(name, value): (&String, &Value)| format!(" {name}={value}");
     let parts =
         arguments.iter().map(argument).chain(next.iter().map(|time| format!(", due {time}")));
-    format!("{command}{}", parts.collect::<String>())
+    let joined = then.iter().map(|next| format!("; then {}", describe(next)));
+    format!("{command}{}", parts.chain(joined).collect::<String>())
 }

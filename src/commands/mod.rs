@@ -1,18 +1,24 @@
-//! Turns a sentence into a command, with no language model. The sentences are in `en.toml`.
+//! Turns a sentence into commands, with no language model. The sentences are in `languages/`.
 
-mod duration;
+mod context;
 mod grammar;
-mod pattern;
+mod hints;
+mod interpreter;
+mod paraphrase;
+mod phrases;
+pub mod router;
 #[cfg(test)]
 mod tests;
-mod words;
 
-use self::grammar::ENGLISH;
-use crate::hearing::{Ending, Expectations};
-use crate::tools::{Call, Detail};
+pub use self::context::{complete, follow_up};
+pub use self::hints::expectations;
+pub use self::interpreter::{Interpreter, Reading};
+pub use self::phrases::Phrases;
+use crate::language::{Reader, Sentence};
+use crate::tools::Call;
 
-/// No command is longer, so a longer text is not searched.
-const MOST_WORDS: usize = 40;
+/// More than anyone says in one turn. A longer text is not searched.
+const MOST_WORDS: usize = 100;
 
 /// What a sentence asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +27,8 @@ pub enum Command {
     Stop,
     /// Nothing: "never mind", "thank you".
     Dismiss,
+    /// Say the last thing again.
+    Repeat,
     /// Run a tool.
     Call(Call),
 }
@@ -31,48 +39,32 @@ impl Command {
         match self {
             Self::Stop => "assistant.stop",
             Self::Dismiss => "assistant.dismiss",
+            Self::Repeat => "assistant.repeat",
             Self::Call(call) => &call.tool,
         }
     }
-}
 
-/// The command that the whole of `sentence` is, if it is one.
-pub fn understand(sentence: &str) -> Option<Command> {
-    let (name, arguments) = ENGLISH.command(&short(sentence)?)?;
-    let own = [Command::Stop, Command::Dismiss].into_iter().find(|command| command.name() == name);
-    Some(own.unwrap_or_else(|| Command::Call(Call { tool: name.into(), arguments })))
-}
-
-/// `call` with the `detail` that it lacked, if `sentence` gives it.
-pub fn complete(mut call: Call, detail: Detail, sentence: &str) -> Option<Command> {
-    call.arguments.extend(ENGLISH.answer(detail, &short(sentence)?)?);
-    Some(Command::Call(call))
-}
-
-/// What hearing should know of the commands.
-pub fn expectations() -> Expectations {
-    Expectations {
-        ending,
-        is_command: |sentence| understand(sentence).is_some(),
-        examples: &ENGLISH.examples,
+    /// Its call, if it runs a tool.
+    pub fn into_call(self) -> Option<Call> {
+        if let Self::Call(call) = self { Some(call) } else { None }
     }
 }
 
-/// How likely it is that the user has more to say after `sentence`.
-fn ending(sentence: &str) -> Ending {
-    let words = words::words(sentence);
-    if words.last().is_some_and(|last| ENGLISH.leaves_unfinished(last)) {
-        return Ending::Unfinished;
-    }
-    match understand(sentence) {
-        Some(Command::Stop) => Ending::Complete,
-        Some(Command::Call(call)) if call.tool != "timer.start" => Ending::Complete,
-        Some(Command::Call(call)) if call.arguments.contains_key("seconds") => Ending::Extensible,
-        // "Okay" and "cancel" dismiss, but more often they open a longer sentence.
-        _ => Ending::Unknown,
+impl From<Call> for Command {
+    fn from(call: Call) -> Self {
+        let own = [Self::Stop, Self::Dismiss, Self::Repeat];
+        own.into_iter().find(|own| own.name() == call.tool).unwrap_or(Self::Call(call))
     }
 }
 
-fn short(sentence: &str) -> Option<Vec<String>> {
-    Some(words::words(sentence)).filter(|words| words.len() <= MOST_WORDS)
+/// Loads the data files now, rather than at their first use.
+pub fn warm_up() {
+    Interpreter::default().read("set an alarm");
+    (expectations().short_commands)();
+    std::sync::LazyLock::force(&paraphrase::ENGLISH);
+}
+
+fn with_reader<T>(text: &str, read: impl FnOnce(&Reader) -> Option<T>) -> Option<T> {
+    let sentence = Sentence::new(text);
+    (1..=MOST_WORDS).contains(&sentence.words.len()).then(|| read(&Reader::new(&sentence)))?
 }

@@ -1,22 +1,45 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use serde_json::Value;
 
+use super::hints::ending;
 use super::*;
+use crate::embedding::Embedder;
+use crate::hearing::Ending;
+use crate::tools::{self, Detail, Effect};
 
-fn show(command: Option<Command>) -> String {
-    match command {
-        Some(Command::Call(call)) => {
+static INTERPRETER: LazyLock<Interpreter> = LazyLock::new(|| Interpreter {
+    embedder: Some(Embedder::load(&crate::test_models()).unwrap().into()),
+    ..Default::default()
+});
+
+fn show(commands: impl IntoIterator<Item = Command>) -> String {
+    let one = |command| match command {
+        Command::Call(call) => {
             format!("{} {}", call.tool, Value::from(call.arguments)).replace('"', "")
         }
-        other => other.map_or("none".into(), |command| command.name().into()),
-    }
+        other => other.name().into(),
+    };
+    let all: Vec<String> = commands.into_iter().map(one).collect();
+    if all.is_empty() { "none".into() } else { all.join(" + ") }
 }
 
 #[track_caller]
 fn all_mean(expected: &str, sentences: &[&str]) {
     for sentence in sentences {
-        assert_eq!(show(understand(sentence)), expected, "{sentence}");
+        assert_eq!(show(INTERPRETER.read(sentence).commands), expected, "{sentence}");
     }
+}
+
+/// Each line is "sentence -> meaning".
+#[track_caller]
+fn each_means(interpreter: &Interpreter, lines: &str) {
+    let cases = lines.lines().filter_map(|line| line.trim().split_once(" -> "));
+    let read =
+        |(sentence, expected)| (sentence, expected, show(interpreter.read(sentence).commands));
+    let wrong: Vec<_> = cases.map(read).filter(|(_, expected, found)| expected != found).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -97,35 +120,158 @@ fn managing_timers() {
 }
 
 #[test]
+fn sound() {
+    let lines = "
+        turn it up by 50 -> volume.up {level:50}
+        turn it up to 100 -> volume.set {level:100}
+        volume 30% -> volume.set {percent:30}
+        set the volume -> volume.set {}
+        unmute -> volume.unmute {}
+        is the sound muted -> volume.status {}
+        pause -> media.pause {}
+        skip this song and play the next one -> media.next {}";
+    each_means(&INTERPRETER, lines);
+}
+
+#[test]
+fn paraphrases() {
+    let lines = "
+        buzz me once twelve minutes have gone by -> timer.start {seconds:720}
+        I've got to be awake by 6:15 tomorrow -> alarm.set {when:by 6:15 tomorrow}
+        that's way too loud -> volume.down {}
+        I can barely hear you -> volume.up {}
+        we're out of olive oil, put it on the shopping list -> list.add {items:[olive oil],list:shopping}
+        am I going to need a coat in Oslo tomorrow -> weather.forecast {place:Oslo,when:tomorrow}
+        any idea what the time might be over in Lima -> clock.time {place:Lima}
+        is my laptop running out of disk space -> machine.status {gauge:disk}
+        I wonder what 17 times 23 comes to -> calculate.sum {sum:17 times 23}
+        settle this for us with a coin -> chance.coin {}
+        set an alarm two hours before my 9 am flight -> alarm.set {}";
+    each_means(&INTERPRETER, lines);
+}
+
+#[test]
+fn and_joins_requests_but_not_their_details() {
+    let lines = "
+        pause the music and set a timer for an hour and a half -> media.pause {} + timer.start {seconds:5400}
+        add salt and pepper to my shopping list and then mute -> list.add {items:[salt,pepper],list:shopping} + volume.mute {}
+        remind me at 5 to ring Tom and Ann -> reminder.set {text:ring Tom and Ann,when:at 5}
+        what time is it and will I need an umbrella -> clock.time {} + weather.forecast {}
+        tell me the weather every morning -> routine.add {steps:[{request:tell me the weather}],when:every morning}
+        at 7 read the news, flip a coin and say hello -> routine.add {steps:[{request:read the news},{request:flip a coin},{say:hello}],when:at 7}";
+    each_means(&INTERPRETER, lines);
+}
+
+#[test]
 fn a_sentence_that_only_resembles_a_command_is_not_one() {
     all_mean(
         "none",
         &[
             "",
-            "what time is it in Tokyo",
-            "don't cancel the timer",
             "how do I cancel a timer",
-            "did you set a timer for 5 minutes",
-            "set a timer for five",
-            "set a timer for -5 minutes",
             "set a timer for 5 minutes and turn off the lights",
-            "stop the timer and the music",
-            "cancel all timers except pasta",
-            "add 5 minutes to the timer",
-            "restart the 5 minute timer",
-            "extend timer 5 minutes",
-            "snooze the timer for 5 minutes",
-            "change timer to 5 minutes",
-            "pause the timer for 5 minutes",
+            "turn down the heating",
+            "what time does the bakery open",
+            "cancel my dentist appointment",
+            "list the moons of Saturn",
             "how long for rice",
+            "every morning I would like to hear how the weather looks",
+            "play something by Nina Simone",
         ],
     );
 }
 
 #[test]
+fn doubt_changes_nothing() {
+    for sentence in [
+        "don't cancel the timer",
+        "did you set a timer for 5 minutes",
+        "stop the timer and the music",
+        "cancel all timers except pasta",
+        "delete all my alarms but the one at 7",
+        "pause the timer for 5 minutes",
+        "never mute the speaker",
+        "mute the sound until the morning",
+        "do not add milk to the shopping list",
+        "should I clear my shopping list",
+    ] {
+        let commands = INTERPRETER.read(sentence).commands;
+        assert!(commands.iter().all(only_reads), "{sentence}: {}", show(commands.clone()));
+    }
+    all_mean("timer.start {}", &["set a timer for five", "set a timer for -5 minutes"]);
+}
+
+fn only_reads(command: &Command) -> bool {
+    match command {
+        Command::Call(call) => tools::built_in().check(call) == Ok(Effect::Reads),
+        other => *other == Command::Repeat,
+    }
+}
+
+#[test]
+fn the_data_files_name_only_what_exists() {
+    let gate = tools::built_in();
+    let effect =
+        |name: &str| gate.describe().iter().find(|tool| tool.name == name).map(|tool| tool.effect);
+    for entry in &grammar::ENGLISH.commands {
+        let own =
+            Command::from(tools::Call::new(&entry.command, Value::Null)).into_call().is_none();
+        assert!(own || effect(&entry.command).is_some(), "{}", entry.command);
+        assert_eq!(grammar::unknown_kind(&entry.sentences.0), None);
+    }
+    for entry in &grammar::ENGLISH.follow_ups {
+        assert!(entry.commands.iter().all(|name| effect(name).is_some()), "{:?}", entry.commands);
+        assert_eq!(grammar::unknown_kind(&entry.sentences.0), None);
+    }
+    for entry in &paraphrase::ENGLISH.paraphrases {
+        let wanted = Some(if entry.reads { Effect::Reads } else { Effect::Reversible });
+        assert!(entry.command.iter().all(|name| effect(name) == wanted), "{:?}", entry.command);
+        assert!(
+            entry
+                .find
+                .iter()
+                .chain([&entry.sentences])
+                .all(|some| grammar::unknown_kind(&some.0).is_none())
+        );
+    }
+    for words in (expectations().short_commands)() {
+        for call in
+            INTERPRETER.read(&words.join(" ")).commands.into_iter().filter_map(Command::into_call)
+        {
+            assert!(gate.check(&call).is_ok(), "{words:?}: {call:?}");
+        }
+    }
+}
+
+#[test]
+fn the_users_own_phrases_come_first_and_are_checked() {
+    let compile = |text: &str| {
+        let settings =
+            crate::config::file::parse(&format!("[[phrases]]\n{text}"), "config.toml".as_ref());
+        Phrases::compile(&settings.unwrap().phrases)
+    };
+    let own = "say = [\"What's the time?\", \"steep [it] for {seconds}\"]\ntool = 'timer.start'\nwith.name = 'tea'";
+    let lines = "
+        Um, what is the time -> timer.start {name:tea}
+        steep for 3 minutes and mute -> timer.start {name:tea,seconds:180} + volume.mute {}";
+    each_means(&Interpreter { phrases: compile(own).unwrap().into(), embedder: None }, lines);
+    for (text, mistake) in [
+        ("say = 'go (on'\ntool = 'media.next'", "the phrase \"go (on\": \"(\" is never closed"),
+        ("say = 'go'\ntool = 'media.nxet'", "the phrase \"go\": I have no tool called media.nxet"),
+        ("say = 'go {far}'\ntool = 'media.next'", "no kind of slot called \"far\""),
+        ("say = 'go'\ntool = 'volume.set'\nwith.loudness = 3", "unknown field `loudness`"),
+    ] {
+        assert!(compile(text).err().unwrap().contains(mistake), "{text}");
+    }
+}
+
+#[test]
 fn an_answer_completes_the_call() {
     let answer = |tool: &str, detail, text| {
-        show(complete(Call { tool: tool.into(), arguments: Default::default() }, detail, text))
+        show(
+            complete(Call::new(tool, Value::Null), detail, &INTERPRETER.read(text))
+                .map(Command::Call),
+        )
     };
     assert_eq!(
         answer("timer.start", Detail::Length, "Uh, ten minutes."),
@@ -165,13 +311,13 @@ fn only_a_whole_command_ends_a_turn_early() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
     #[test]
     fn a_question_never_changes_anything(
-        opening in "(is|are|what|when|why|how|did|do|does|should|was|which|who|have|has)",
-        rest in "( (i|you|the|a|my|set|start|cancel|stop|pause|timer|timers|for|5|minutes|tea|all|\\PC{1,3})){1,7}",
+        opening in "(is|are|what|when|why|how|did|do i|does|should|was|which|who|have i|has)",
+        rest in "( (i|you|the|a|my|set|add|cancel|stop|pause|mute|clear|skip|timer|alarm|shopping list|volume|song|remind me|to|for|at|up|5|minutes|tea|all|\\PC{1,3})){1,7}",
     ) {
-        let meaning = show(understand(&format!("{opening}{rest}")));
-        prop_assert!(["none", "timer.status", "clock."].iter().any(|harmless| meaning.starts_with(harmless)), "{}", meaning);
+        let commands = INTERPRETER.read(&format!("{opening}{rest}")).commands;
+        prop_assert!(commands.iter().all(only_reads), "{}", show(commands.clone()));
     }
 }

@@ -1,9 +1,12 @@
 //! Every setting, with its default and its limits. `config/config.toml` documents them for users.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
-use serde::de::Error;
+use chrono::NaiveTime;
 use serde::{Deserialize, Deserializer, Serialize};
+
+pub use super::checks::one_or_more;
+use super::checks::*;
 
 /// The whole settings file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +22,15 @@ pub struct Settings {
     pub clock: ClockSettings,
     /// The `[journal]` table.
     pub journal: JournalSettings,
+    /// The `[routines]` table.
+    pub routines: RoutineSettings,
+    /// The `[weather]` table.
+    pub weather: WeatherSettings,
+    /// The `[news]` table.
+    pub news: NewsSettings,
+    /// The `[[phrases]]` tables.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub phrases: Vec<Phrase>,
 }
 
 /// Which devices to use.
@@ -90,13 +102,6 @@ pub struct ClockSettings {
     pub hours: i64,
 }
 
-impl ClockSettings {
-    /// How to write a time of day, for chrono's `format`.
-    pub fn time_format(&self) -> &'static str {
-        if self.hours == 24 { "%H:%M" } else { "%-I:%M %p" }
-    }
-}
-
 impl Default for ClockSettings {
     fn default() -> Self {
         Self { hours: 12 }
@@ -112,63 +117,113 @@ pub struct JournalSettings {
     pub transcripts: bool,
 }
 
-fn device<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    let valid = |name: &String| !name.trim().is_empty() && !name.contains(char::is_control);
-    checked(input, valid, "\"default\" or a name from `jarvisctl devices`")
+/// When Jarvis keeps quiet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct RoutineSettings {
+    /// "22:00-07:00", or empty for none.
+    #[serde(deserialize_with = "quiet_hours")]
+    pub quiet_hours: String,
 }
 
-fn wake_word<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    let valid = |words: &String| {
-        let letters = words.chars().filter(|letter| letter.is_alphabetic()).count();
-        letters >= 3 && words.len() <= 40 && words.split_whitespace().count() <= 3
-    };
-    checked(input, valid, "one to three words, of 3 to 40 letters in all")
+impl RoutineSettings {
+    /// When the quiet hours end, if `time` is within them.
+    pub fn quiet_until(&self, time: NaiveTime) -> Option<NaiveTime> {
+        let (from, until) = span(&self.quiet_hours)?;
+        let within = if from <= until {
+            (from..until).contains(&time)
+        } else {
+            !(until..from).contains(&time)
+        };
+        within.then_some(until)
+    }
 }
 
-fn voice<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    let valid = |name: &String| !name.is_empty() && !name.contains(['/', '\0']);
-    checked(input, valid, "the name of a voice, such as \"en_US-bryce-medium\"")
+impl Default for RoutineSettings {
+    fn default() -> Self {
+        Self { quiet_hours: "22:00-07:00".into() }
+    }
 }
 
-fn switch<'de, D: Deserializer<'de>>(input: D) -> Result<bool, D::Error> {
-    checked(input, |_| true, "true or false")
+/// Whose weather, and from where.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WeatherSettings {
+    /// The user's town, or empty to be asked.
+    pub city: String,
+    /// For temperature and wind.
+    #[serde(deserialize_with = "units")]
+    pub units: Units,
+    /// An Open-Meteo server.
+    #[serde(deserialize_with = "address")]
+    pub server: String,
+    /// An Open-Meteo geocoding server.
+    #[serde(deserialize_with = "address")]
+    pub geocoder: String,
 }
 
-fn hours<'de, D: Deserializer<'de>>(input: D) -> Result<i64, D::Error> {
-    checked(input, |hours| [12, 24].contains(hours), "12 or 24")
+/// A system of measures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Units {
+    /// Celsius and kilometres an hour.
+    Metric,
+    /// Fahrenheit and miles an hour.
+    Imperial,
 }
 
-fn pause<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
-    within(input, 0.3..=3.0)
+impl Default for WeatherSettings {
+    fn default() -> Self {
+        Self {
+            city: String::new(),
+            units: Units::Metric,
+            server: "https://api.open-meteo.com".into(),
+            geocoder: "https://geocoding-api.open-meteo.com".into(),
+        }
+    }
 }
 
-fn follow_up<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
-    within(input, 0.0..=30.0)
+/// The feeds of each topic. A topic that the user leaves out keeps its default.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NewsSettings(pub BTreeMap<String, Vec<String>>);
+
+impl Default for NewsSettings {
+    fn default() -> Self {
+        let sections = [
+            ("top", "news"),
+            ("world", "news/world"),
+            ("business", "news/business"),
+            ("technology", "news/technology"),
+            ("science", "news/science_and_environment"),
+            ("sport", "sport"),
+        ];
+        let feed = |(topic, path): (&str, _)| {
+            (topic.into(), vec![format!("https://feeds.bbci.co.uk/{path}/rss.xml")])
+        };
+        Self(sections.map(feed).into())
+    }
 }
 
-fn speed<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
-    within(input, 0.5..=2.0)
+impl<'de> Deserialize<'de> for NewsSettings {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Feeds(#[serde(deserialize_with = "feeds")] Vec<String>);
+        let (mut all, own) = (Self::default(), BTreeMap::<String, Feeds>::deserialize(input)?);
+        all.0.extend(own.into_iter().map(|(topic, feeds)| (topic.to_lowercase(), feeds.0)));
+        Ok(all)
+    }
 }
 
-fn within<'de, D: Deserializer<'de>>(
-    input: D,
-    range: RangeInclusive<f64>,
-) -> Result<f64, D::Error> {
-    checked(
-        input,
-        |value| range.contains(value),
-        &format!("a number from {} to {}", range.start(), range.end()),
-    )
-}
-
-/// Checking during deserialisation lets the parser say on which line the value stands.
-fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    input: D,
-    valid: impl Fn(&T) -> bool,
-    expected: &str,
-) -> Result<T, D::Error> {
-    T::deserialize(input)
-        .ok()
-        .filter(valid)
-        .ok_or_else(|| D::Error::custom(format!("expected {expected}")))
+/// Something of the user's own to say, and the call that it makes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct Phrase {
+    /// One or more patterns.
+    #[serde(deserialize_with = "one_or_more")]
+    pub say: Vec<String>,
+    /// The tool's name.
+    pub tool: String,
+    /// The arguments that no slot gives.
+    #[serde(default)]
+    pub with: serde_json::Map<String, serde_json::Value>,
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Effect, SpeechId, State, TurnId};
+use super::{Effect, SpeechId, State, Ticket, TurnId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Holder {
@@ -27,8 +27,11 @@ enum Holder {
 pub struct Floor {
     holder: Holder,
     /// What is to be said once the floor is free.
-    announcements: VecDeque<String>,
+    announcements: VecDeque<(String, Option<Ticket>)>,
     speeches: SpeechId,
+    /// Whether the user's last call cut Jarvis short.
+    interrupted: bool,
+    pub last_said: Option<String>,
 }
 
 impl Floor {
@@ -46,12 +49,17 @@ impl Floor {
         !matches!(self.holder, Holder::Nobody | Holder::User { called: false })
     }
 
+    pub fn was_called_in_silence(&self) -> bool {
+        self.holder == Holder::User { called: true } && !self.interrupted
+    }
+
     pub fn announcements(&self) -> usize {
         self.announcements.len()
     }
 
     /// The user called, which interrupts anything.
     pub fn give_to_user(&mut self, effects: &mut Vec<Effect>) {
+        self.interrupted = matches!(self.holder, Holder::Jarvis { .. } | Holder::Tool { .. });
         self.take(Holder::User { called: true }, effects);
     }
 
@@ -78,19 +86,21 @@ impl Floor {
         effects: &mut Vec<Effect>,
     ) {
         self.speeches += 1;
+        self.last_said = Some(text.clone());
         self.holder = Holder::Jarvis { speech: self.speeches, then_listen };
         effects.push(Effect::Speak(self.speeches, turn, text));
     }
 
-    pub fn announce(&mut self, text: String) {
-        self.announcements.push_back(text);
+    pub fn announce(&mut self, text: String, ticket: Option<Ticket>) {
+        self.announcements.push_back((text, ticket));
     }
 
     /// Makes the next announcement, if there is one and nobody has the floor.
     pub fn use_if_free(&mut self, effects: &mut Vec<Effect>) {
         if self.holder == Holder::Nobody
-            && let Some(text) = self.announcements.pop_front()
+            && let Some((text, ticket)) = self.announcements.pop_front()
         {
+            effects.extend(ticket.map(|ticket| Effect::Announced(ticket, true)));
             self.speak(None, text, Duration::ZERO, effects);
         }
     }
@@ -120,7 +130,8 @@ impl Floor {
 
     /// Frees the floor, and drops what was waiting for it.
     pub fn clear(&mut self, effects: &mut Vec<Effect>) {
-        self.announcements.clear();
+        let dropped = self.announcements.drain(..).filter_map(|(_, ticket)| ticket);
+        effects.extend(dropped.map(|ticket| Effect::Announced(ticket, false)));
         self.release(effects);
         effects.push(Effect::Sleep);
     }

@@ -1,7 +1,7 @@
 //! The state machine: an event and the time go in, and effects come out. It has no I/O or clock.
 
+mod context;
 mod floor;
-mod questions;
 mod ringer;
 #[cfg(test)]
 mod tests;
@@ -12,15 +12,24 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
+use self::context::Context;
 use self::floor::Floor;
-use self::questions::Questions;
 use self::ringer::Ringer;
-pub use self::vocabulary::{Channel, Effect, Event, SpeechId, State, TurnId};
-use crate::commands::Command;
+pub use self::vocabulary::{Channel, Effect, Event, SpeechId, State, Ticket, TurnId};
+use crate::commands::{Command, Reading};
 use crate::hearing::PATIENCE;
+use crate::say;
 use crate::tools::{Call, Outcome, Status};
 
-const NOT_A_COMMAND: &str = "I can't do that yet without a chat model.";
+/// A turn whose calls are being run, one after another.
+struct Running {
+    channel: Channel,
+    /// The first is under way.
+    calls: Vec<Call>,
+    /// The name of the turn's first command, and what has come of its calls so far.
+    name: String,
+    outcomes: Vec<Outcome>,
+}
 
 /// Everything that Jarvis is in the middle of.
 #[derive(Default)]
@@ -29,8 +38,10 @@ pub struct Conversation {
     pub follow_up: Duration,
     floor: Floor,
     ringer: Ringer,
-    questions: Questions,
-    running: HashMap<TurnId, (Channel, Call)>,
+    context: Context,
+    running: HashMap<TurnId, Running>,
+    /// The last reply to a typed turn. The floor knows what was last spoken.
+    last_typed: Option<String>,
     now: DateTime<Utc>,
     effects: Vec<Effect>,
 }
@@ -44,10 +55,10 @@ impl Conversation {
             Event::Woke => self.floor.give_to_user(effects),
             Event::Waiting => effects.push(Effect::Chime),
             Event::GaveUp => self.floor.user_left(),
-            Event::Request(turn, channel, text) => self.request(turn, channel, &text),
+            Event::Request(turn, channel, reading) => self.request(turn, channel, reading),
             Event::Answered(turn, outcome) => self.answered(turn, outcome),
             Event::Spoke(speech) => self.floor.spoke(speech, effects),
-            Event::Say(text) => self.floor.announce(text),
+            Event::Say(text, ticket) => self.floor.announce(text, ticket),
             Event::Listen => {
                 self.floor.give_to_user(effects);
                 effects.extend([Effect::Listen(PATIENCE), Effect::Chime]);
@@ -79,21 +90,22 @@ impl Conversation {
         self.floor.announcements()
     }
 
-    fn request(&mut self, turn: TurnId, channel: Channel, text: &str) {
+    fn request(&mut self, turn: TurnId, channel: Channel, reading: Reading) {
+        let undisturbed = self.floor.was_called_in_silence() && !self.ringer.is_ringing();
         if channel == Channel::Voice {
             self.floor.give_to_tool(turn, &mut self.effects);
         }
-        let command = self.questions.understand(channel, text, self.now);
-        let name = command.as_ref().map(|command| command.name().to_owned());
-        match command {
-            None => self.reply(turn, None, Status::Failed.saying(NOT_A_COMMAND)),
-            Some(Command::Call(call)) => {
-                self.running.insert(turn, (channel, call.clone()));
-                self.effects.push(Effect::Run(turn, call));
-            }
+        let commands = self.context.understand(channel, reading, self.now);
+        let name = commands.first().map(|command| command.name().to_owned());
+        let outcome = match commands.first() {
+            None => Status::Failed.saying(say!("not-a-command")),
             Some(Command::Stop) => {
                 self.stop();
-                self.reply(turn, name, Status::Done.saying("Stopped."));
+                // With nothing of Jarvis's to stop, it is the music that is meant.
+                self.effects.extend(
+                    (undisturbed && channel == Channel::Voice).then_some(Effect::PauseMedia),
+                );
+                Status::Done.saying(say!("stopped"))
             }
             Some(Command::Dismiss) => {
                 // "Thank you" to a ringing timer means that it was heard.
@@ -101,22 +113,51 @@ impl Conversation {
                 if channel == Channel::Voice {
                     self.floor.release(&mut self.effects);
                 }
-                self.reply(turn, name, Status::Done.saying("Very well."));
+                Status::Done.saying(say!("dismissed"))
+            }
+            Some(Command::Repeat) => {
+                let last = if channel == Channel::Voice {
+                    &self.floor.last_said
+                } else {
+                    &self.last_typed
+                };
+                Status::Done.saying(last.clone().unwrap_or_else(|| say!("nothing-to-repeat")))
+            }
+            Some(Command::Call(first)) => {
+                self.effects.push(Effect::Run(turn, channel, first.clone()));
+                let (name, calls) =
+                    (first.tool.clone(), commands.into_iter().filter_map(Command::into_call));
+                self.running.insert(
+                    turn,
+                    Running { channel, calls: calls.collect(), name, outcomes: vec![] },
+                );
+                return;
+            }
+        };
+        self.reply(turn, channel, name, outcome);
+    }
+
+    fn answered(&mut self, turn: TurnId, outcome: Outcome) {
+        let Some(mut running) = self.running.remove(&turn) else { return };
+        let (call, channel) = (running.calls.remove(0), running.channel);
+        running.outcomes.push(outcome.clone());
+        match running.calls.first().filter(|_| !matches!(outcome.status, Status::Ask(_))) {
+            Some(next) => {
+                self.effects.push(Effect::Run(turn, channel, next.clone()));
+                self.running.insert(turn, running);
+            }
+            None => {
+                self.context.keep(channel, call, outcome, running.calls, self.now);
+                self.reply(turn, channel, Some(running.name), Outcome::together(running.outcomes));
             }
         }
     }
 
-    fn answered(&mut self, turn: TurnId, outcome: Outcome) {
-        let Some((channel, call)) = self.running.remove(&turn) else { return };
-        let name = call.tool.clone();
-        if let Status::Ask(detail) = outcome.status {
-            self.questions.open(channel, call, detail, self.now);
-        }
-        self.reply(turn, Some(name), outcome);
-    }
-
     /// Ends a turn. Its reply is spoken only if it still has the floor.
-    fn reply(&mut self, turn: TurnId, command: Option<String>, outcome: Outcome) {
+    fn reply(&mut self, turn: TurnId, channel: Channel, command: Option<String>, outcome: Outcome) {
+        if channel == Channel::Typed {
+            self.last_typed = Some(outcome.reply.clone());
+        }
         if let Some(called) = self.floor.held_by(turn) {
             let then_listen = match outcome.status {
                 Status::Ask(_) => self.follow_up.max(PATIENCE),
@@ -133,6 +174,6 @@ impl Conversation {
     fn stop(&mut self) {
         self.floor.clear(&mut self.effects);
         self.ringer.stop(&mut self.effects);
-        self.questions.close_all();
+        self.context.close_questions();
     }
 }

@@ -4,15 +4,15 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Effect;
 use super::floor::Floor;
-use crate::english;
-use crate::timers::{Timer, TimerId};
+use crate::language::wording::duration;
+use crate::say;
+use crate::store::Id;
+use crate::timers::{Kind, TOO_LATE, Timer};
 
 const RING_FOR: TimeDelta = TimeDelta::minutes(5);
 const ROUND: TimeDelta = TimeDelta::milliseconds(2500);
 /// The announcement follows the first round.
 const ANNOUNCE_AFTER: TimeDelta = TimeDelta::milliseconds(800);
-/// A timer found later than this, after sleep or downtime, is shown as missed and does not ring.
-const TOO_LATE: TimeDelta = TimeDelta::minutes(15);
 
 #[derive(Default)]
 pub struct Ringer {
@@ -55,8 +55,14 @@ impl Ringer {
         let mut fresh = false;
         for timer in self.waiting.extract_if(.., |timer| timer.due().is_some_and(|due| due <= now))
         {
-            if timer.due().is_some_and(|due| now - due > TOO_LATE) {
+            if timer.due().is_some_and(|due| now - due >= TOO_LATE) {
                 effects.extend([Effect::Remove(timer.id), Effect::Missed(timer)]);
+            } else if matches!(timer.kind, Kind::Pomodoro { .. }) {
+                // It rings once and goes on, since nobody wants to stop work to stop a bell.
+                let next = timer.next_phase(now);
+                floor.announce(phase_announcement(next.as_ref()), None);
+                effects.push(next.map_or(Effect::Remove(timer.id), Effect::Continue));
+                fresh = true;
             } else {
                 effects.push(Effect::Notify(timer.clone()));
                 self.ringing.push(Ringing { timer, since: now, announced: false });
@@ -71,7 +77,7 @@ impl Ringer {
                 .find(|ringing| !ringing.announced && now - ringing.since >= ANNOUNCE_AFTER);
             if let Some(ringing) = due {
                 ringing.announced = true;
-                floor.announce(announcement(&ringing.timer, ringing.since));
+                floor.announce(announcement(&ringing.timer, ringing.since), None);
             }
         }
         // The first round is on time whoever is talking. `abs` allows for a clock that was set back.
@@ -98,17 +104,25 @@ impl Ringer {
     }
 }
 
-fn finish(id: TimerId) -> [Effect; 2] {
+fn finish(id: Id) -> [Effect; 2] {
     [Effect::Withdraw(id), Effect::Remove(id)]
 }
 
 fn announcement(timer: &Timer, rang: DateTime<Utc>) -> String {
-    match timer.due().map_or(0, |due| (rang - due).num_minutes()) {
-        0 => format!("Your {} is done.", timer.label()),
-        minutes => format!(
-            "Your {} ended {} ago.",
-            timer.label(),
-            english::count(minutes as u64, "minute")
-        ),
+    let minutes = timer.due().map_or(0, |due| (rang - due).num_minutes().unsigned_abs());
+    let (label, length) = (timer.label(), duration(minutes * 60));
+    match (timer.is_alarm(), minutes) {
+        (false, 0) => say!("timer-done", label = label),
+        (false, _) => say!("timer-ended", label = label, length = length),
+        (true, 0) => say!("alarm-rings", label = label),
+        (true, _) => say!("alarm-rang", label = label, length = length),
+    }
+}
+
+fn phase_announcement(next: Option<&Timer>) -> String {
+    match next.map(|next| (next.kind, next.seconds)) {
+        Some((Kind::Pomodoro { round, resting: false }, _)) => say!("pomodoro-work", round = round),
+        Some((_, seconds)) => say!("pomodoro-rest", length = duration(seconds.into())),
+        None => say!("pomodoro-over"),
     }
 }

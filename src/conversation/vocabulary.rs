@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
-use crate::timers::{Timer, TimerId};
+use crate::commands::Reading;
+use crate::store::Id;
+use crate::timers::Timer;
 use crate::tools::{Call, Outcome};
 
 /// The number of a request and its reply.
 pub type TurnId = u64;
 /// The number of one text being spoken.
 pub type SpeechId = u64;
+/// The number of an announcement whose sender wants to know what became of it.
+pub type Ticket = u64;
 
 /// How a request came, which is how its reply goes back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +21,8 @@ pub enum Channel {
     Voice,
     /// Over D-Bus. The reply is only returned.
     Typed,
+    /// From a routine, which decides what to do with the reply.
+    Routine,
 }
 
 /// Something that happened.
@@ -29,13 +35,13 @@ pub enum Event {
     /// Hearing went back to sleep with no request, or can no longer hear.
     GaveUp,
     /// A whole request came.
-    Request(TurnId, Channel, String),
+    Request(TurnId, Channel, Reading),
     /// A turn's call ended.
     Answered(TurnId, Outcome),
     /// A speech ended, one way or another.
     Spoke(SpeechId),
     /// A program wants this said.
-    Say(String),
+    Say(String, Option<Ticket>),
     /// Push-to-talk was pressed.
     Listen,
     /// The user wants silence.
@@ -50,11 +56,15 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     /// Pass this call to the gate, and come back with [`Event::Answered`].
-    Run(TurnId, Call),
+    Run(TurnId, Channel, Call),
     /// The turn is over, with this outcome. The command is absent if none was understood.
     Reply(TurnId, Option<String>, Outcome),
     /// Say this, for a turn or as an announcement, and come back with [`Event::Spoke`].
     Speak(SpeechId, Option<TurnId>, String),
+    /// This announcement has begun or, if false, has been dropped.
+    Announced(Ticket, bool),
+    /// Pause whatever is playing, and say nothing of it.
+    PauseMedia,
     /// Cut the speech off.
     Hush,
     /// Take a request that begins within this time, with no wake word.
@@ -68,11 +78,13 @@ pub enum Effect {
     /// Show that this timer is ringing.
     Notify(Timer),
     /// Take a timer's notification down.
-    Withdraw(TimerId),
+    Withdraw(Id),
     /// Show that this timer ended with nobody there to hear it.
     Missed(Timer),
     /// Delete this timer, which has done its work.
-    Remove(TimerId),
+    Remove(Id),
+    /// Go on to this part of a pomodoro.
+    Continue(Timer),
 }
 
 /// What Jarvis is doing, as users see it.
@@ -87,7 +99,7 @@ pub enum State {
     Thinking,
     /// Talking.
     Speaking,
-    /// A timer is ringing.
+    /// A timer or an alarm is ringing.
     Ringing,
 }
 
@@ -110,6 +122,7 @@ impl Channel {
         match self {
             Self::Voice => "voice",
             Self::Typed => "typed",
+            Self::Routine => "routine",
         }
     }
 }

@@ -2,10 +2,15 @@
 
 use super::Ending;
 use super::keyword::Keyword;
-use super::recogniser::Analysis;
+use super::recogniser::{Analysis, Hints};
 
 /// How much less likely, in log-probability, a command may be than the words first heard.
 const BENEFIT_OF_THE_DOUBT: f32 = 4.0;
+/// The same for a few words, which the recogniser bends towards whatever is commonest in English.
+const BENEFIT_IF_BRIEF: f32 = 10.0;
+/// How likely a command must be where no words were heard at all. In noise the best is about -10.
+const CLEAR_ENOUGH: f32 = -5.5;
+const MOST_WORDS_IF_BRIEF: usize = 4;
 /// A longer sentence gives the recogniser context enough.
 const MOST_WORDS_TO_DOUBT: usize = 12;
 
@@ -14,16 +19,18 @@ const MOST_WORDS_TO_DOUBT: usize = 12;
 pub struct Expectations {
     /// How finished a text looks.
     pub ending: fn(&str) -> Ending,
-    /// Whether a text is a command.
+    /// Whether a text is a command that does something.
     pub is_command: fn(&str) -> bool,
     /// A few sentences with the commands' words in them.
-    pub examples: &'static str,
+    pub examples: fn() -> &'static str,
+    /// Every command of a few words, sorted.
+    pub short_commands: fn() -> &'static [Vec<&'static str>],
 }
 
 impl Expectations {
     /// The words after `opening`, without `name`.
     ///
-    /// Short commands are often misheard, as "pause time". If the user has `paused`, a command
+    /// Short commands are often misheard, as "horse time". If the user has `paused`, a command
     /// that fits the audio nearly as well is taken instead.
     pub(super) fn read(
         &self,
@@ -34,18 +41,31 @@ impl Expectations {
     ) -> String {
         let first = audio.transcribe(opening);
         let text = name.strip(&first.text);
-        let short = (1..=MOST_WORDS_TO_DOUBT).contains(&text.split_whitespace().count());
+        let words = text.split_whitespace().count();
+        let only_the_name = words == 0 && !(opening.is_empty() && first.text.is_empty());
         if !paused
-            || !short
+            || only_the_name
+            || words > MOST_WORDS_TO_DOUBT
             || (self.is_command)(&text)
             || (self.ending)(&text) == Ending::Unfinished
         {
             return text;
         }
-        let second = audio
-            .transcribe_like(opening, self.examples, &|text| (self.is_command)(&name.strip(text)));
-        second
-            .filter(|second| second.score > first.score - BENEFIT_OF_THE_DOUBT)
-            .map_or(text, |second| name.strip(&second.text))
+        let brief = words <= MOST_WORDS_IF_BRIEF;
+        let hints = Hints {
+            examples: (self.examples)(),
+            wanted: &|text| (self.is_command)(&name.strip(text)),
+            near: if brief { (self.short_commands)() } else { &[] },
+        };
+        let Some(second) = audio.transcribe_like(opening, &hints) else { return text };
+        let better = name.strip(&second.text);
+        let floor = match words {
+            0 => CLEAR_ENOUGH,
+            _ if brief && better.split_whitespace().count() <= MOST_WORDS_IF_BRIEF => {
+                first.score - BENEFIT_IF_BRIEF
+            }
+            _ => first.score - BENEFIT_OF_THE_DOUBT,
+        };
+        if second.score > floor { better } else { text }
     }
 }

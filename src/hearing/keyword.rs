@@ -31,7 +31,7 @@ impl Keyword {
             all => all,
         };
         let capitalised: Vec<String> =
-            name.iter().map(|word| crate::english::capitalised(word)).collect();
+            name.iter().map(|word| crate::language::wording::capitalised(word)).collect();
         Self::new(&capitalised.join(" "), &["", "Hey ", "Hey, "], recogniser)
     }
 

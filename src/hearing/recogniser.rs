@@ -15,14 +15,18 @@ pub trait Analysis {
     /// The words that follow `opening`, which may be empty. Noise has no words.
     fn transcribe(&mut self, opening: &str) -> Transcript;
 
-    /// Like [`Self::transcribe`], but leaning towards sentences like `examples`.
-    /// There is no result unless `wanted` accepts it.
-    fn transcribe_like(
-        &mut self,
-        opening: &str,
-        examples: &str,
-        wanted: &dyn Fn(&str) -> bool,
-    ) -> Option<Transcript>;
+    /// Like [`Self::transcribe`], but the result is a sentence that the `hints` allow, or nothing.
+    fn transcribe_like(&mut self, opening: &str, hints: &Hints) -> Option<Transcript>;
+}
+
+/// What the audio is expected to hold.
+pub struct Hints<'a> {
+    /// Sentences to lean towards.
+    pub examples: &'a str,
+    /// Whether a transcript will do.
+    pub wanted: &'a dyn Fn(&str) -> bool,
+    /// Sorted sentences, one of which will do instead if it fits the audio nearly as well.
+    pub near: &'a [Vec<&'a str>],
 }
 
 /// One reading of some audio.

@@ -28,6 +28,10 @@ const PIPER: Repository = Repository {
     name: "rhasspy/piper-voices",
     revision: "787e2bde51f316fdd6727dbe37b765f37c766413",
 };
+const MINILM: Repository = Repository {
+    name: "Xenova/all-MiniLM-L6-v2",
+    revision: "751bff37182d3f1213fa05d7196b954e230abad9",
+};
 
 /// Whisper's weights, which are downloaded as floats and kept as int8.
 pub const WHISPER_WEIGHTS: ModelFile = ModelFile {
@@ -52,6 +56,30 @@ pub const WHISPER_MERGES: ModelFile = ModelFile {
     download: Fingerprint {
         bytes: 493_869,
         sha256: "2df2990a395e35e8dfbc7511e08c12d56018d8d04691e0133e5d63b21e154dc6",
+    },
+    quantised: None,
+};
+
+/// The sentence embedder's network.
+pub const EMBEDDER: ModelFile = ModelFile {
+    path: "minilm/int8.onnx",
+    repository: MINILM,
+    source: "onnx/model_quantized.onnx",
+    download: Fingerprint {
+        bytes: 22_972_370,
+        sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    },
+    quantised: None,
+};
+
+/// The sentence embedder's vocabulary.
+pub const EMBEDDER_WORDS: ModelFile = ModelFile {
+    path: "minilm/vocab.txt",
+    repository: MINILM,
+    source: "vocab.txt",
+    download: Fingerprint {
+        bytes: 231_508,
+        sha256: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
     },
     quantised: None,
 };

@@ -11,7 +11,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
-use self::catalogue::{Fingerprint, Repository, VOICES, WHISPER_MERGES, WHISPER_WEIGHTS};
+use self::catalogue::{
+    EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES, WHISPER_WEIGHTS,
+};
 
 /// A file from the catalogue.
 #[derive(Clone, Copy)]
@@ -81,11 +83,14 @@ pub fn voice_paths(voice: &str) -> [String; 2] {
     ["onnx", "onnx.json"].map(|extension| format!("voices/{voice}.{extension}"))
 }
 
-/// The files to download for hearing and for `voice`. A voice of the user's own has none.
+/// The files to download for hearing, understanding and `voice`. A voice of the user's own has none.
 pub fn needed(voice: &str) -> Vec<ModelFile> {
     let voice =
         VOICES.iter().filter(|file| voice_paths(voice).iter().any(|path| path == file.path));
-    [WHISPER_WEIGHTS, WHISPER_MERGES].into_iter().chain(voice.copied()).collect()
+    [WHISPER_WEIGHTS, WHISPER_MERGES, EMBEDDER, EMBEDDER_WORDS]
+        .into_iter()
+        .chain(voice.copied())
+        .collect()
 }
 
 /// Reads a voice's file, checking it first if it is one from the catalogue.

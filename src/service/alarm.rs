@@ -13,6 +13,13 @@ use tokio::io::unix::AsyncFd;
 
 pub struct Alarm(AsyncFd<OwnedFd>);
 
+/// Why a wait ended.
+pub enum Woken {
+    OnTime,
+    /// That includes waking from suspend.
+    ClockSet,
+}
+
 impl Alarm {
     #[expect(unsafe_code, reason = "tokio has no safe way to wait on a descriptor")]
     pub fn new() -> io::Result<Self> {
@@ -25,7 +32,7 @@ impl Alarm {
     }
 
     /// Returns at `moment` or when the clock is set. With no moment, it never returns.
-    pub async fn wait(&self, moment: Option<DateTime<Utc>>) -> io::Result<()> {
+    pub async fn wait(&self, moment: Option<DateTime<Utc>>) -> io::Result<Woken> {
         let Some(moment) = moment else { return std::future::pending().await };
         let it_value = Timespec {
             tv_sec: moment.timestamp(),
@@ -46,9 +53,9 @@ impl Alarm {
             Err(error)
                 if error.raw_os_error() == Some(rustix::io::Errno::CANCELED.raw_os_error()) =>
             {
-                Ok(())
+                Ok(Woken::ClockSet)
             }
-            outcome => outcome.map(drop),
+            outcome => outcome.map(|_| Woken::OnTime),
         }
     }
 }

@@ -1,25 +1,41 @@
 //! Carries out what the conversation decided. Nothing here waits.
 
-use chrono::Local;
+use serde_json::json;
 
 use super::hub::{Hub, Input};
+use super::notifications::{Pressed, Subject};
+use super::scheduler::report_missed;
 use crate::audio::sounds;
-use crate::conversation::{Effect, Event};
+use crate::conversation::{Channel, Effect, Event};
 use crate::frontend::Reply;
 use crate::hearing::thread::Order;
-use crate::timers::TimerId;
-use crate::tools::Context;
+use crate::say;
+use crate::timers::Timer;
+use crate::tools::{Call, Context};
 
 impl Hub {
     pub(super) fn perform(&mut self, effect: Effect) {
-        let (settings, inputs) = (self.snapshot.borrow().settings.clone(), self.inputs.clone());
+        let (assistant, inputs) = (self.assistant.clone(), self.inputs.clone());
+        let (settings, timers) = (assistant.settings(), &self.assistant.world.timers);
         let report = move |input| drop(inputs.send(input));
         match effect {
-            Effect::Run(turn, call) => {
-                let (gate, context) = (self.gate.clone(), Context { now: Local::now(), settings });
+            Effect::Run(turn, channel, call) => {
+                let context =
+                    Context { unprompted: channel == Channel::Routine, ..assistant.context() };
                 tokio::spawn(async move {
-                    report(Input::Event(Event::Answered(turn, gate.run(&call, &context).await)))
+                    report(Input::Event(Event::Answered(
+                        turn,
+                        assistant.gate.run(&call, &context).await,
+                    )))
                 });
+            }
+            Effect::PauseMedia => {
+                tokio::spawn(
+                    async move { assistant.call(&Call::new("media.pause", json!({}))).await },
+                );
+            }
+            Effect::Announced(ticket, begun) => {
+                self.tickets.0.remove(&ticket).map(|waiting| waiting.send(Ok(begun)));
             }
             Effect::Reply(turn, command, outcome) => {
                 self.turns.replied(Reply { turn, command, outcome })
@@ -37,26 +53,31 @@ impl Hub {
             Effect::Chime if settings.speaking.chime => self.parts.alert(&sounds::chime()),
             Effect::Chime => {}
             Effect::Ring => self.parts.alert(&sounds::ring()),
-            Effect::Notify(timer) => {
-                tracing::info!(timer_id = timer.id, "timer {} is ringing", timer.id);
-                self.notifications.ringing(&timer, move || report(Input::Dismissed(timer.id)));
-            }
-            Effect::Withdraw(timer) => self.notifications.withdraw(timer),
+            Effect::Notify(timer) => self.notify(&timer),
+            Effect::Withdraw(timer) => self.notifications.withdraw(Subject::Ringing(timer)),
             Effect::Missed(timer) => {
                 tracing::warn!(timer_id = timer.id, "timer {} was missed", timer.id);
-                self.notifications.missed(&timer, &settings);
+                let missed = Vec::from_iter(timer.due().map(|due| (timer.label(), due)));
+                tokio::spawn(async move { report_missed(&assistant, missed).await });
             }
-            Effect::Remove(timer) => self.remove_timer(timer),
+            Effect::Remove(timer) => drop(timers.force(vec![(timer, None)])),
+            Effect::Continue(timer) => drop(timers.force(vec![(timer.id, Some(timer))])),
         }
     }
 
-    pub(super) fn remove_timer(&self, id: TimerId) {
-        self.timers.forget(&[id]);
-        let timers = self.timers.clone();
-        tokio::spawn(async move {
-            if let Err(error) = timers.cancel(vec![id]).await {
-                tracing::warn!(timer_id = id, "timer {id} may ring again after a restart: {error}");
+    fn notify(&self, timer: &Timer) {
+        let (assistant, id) = (self.assistant.clone(), timer.id);
+        tracing::info!(timer_id = id, "timer {id} is ringing");
+        let summary =
+            if timer.is_alarm() { timer.label() } else { say!("is-done", label = timer.label()) };
+        let pressed = move |button| match button {
+            Pressed::Done => drop(assistant.world.timers.force(vec![(id, None)])),
+            Pressed::Snooze => {
+                tokio::spawn(async move {
+                    assistant.call(&Call::new("alarm.snooze", json!({"id": id}))).await
+                });
             }
-        });
+        };
+        self.notifications.ask(Subject::Ringing(id), &summary, pressed);
     }
 }

@@ -1,8 +1,9 @@
 //! The loop that turns every report and request into an event for the conversation.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrono::Utc;
 use tokio::sync::{broadcast, mpsc, watch};
 
@@ -11,13 +12,14 @@ use super::notifications::Notifications;
 use super::parts::Parts;
 use super::requests::MUTED;
 use super::turns::Turns;
+use crate::commands::Interpreter;
 use crate::config::paths::Paths;
-use crate::conversation::{Channel, Conversation, Event, State};
-use crate::frontend::{Assistant, Part, Request, Snapshot};
+use crate::conversation::{Channel, Conversation, Event, State, Ticket, TurnId};
+use crate::embedding::Embedder;
+use crate::frontend::{Answer, Assistant, Notice, Part, Request, Snapshot};
 use crate::hearing::thread::Order;
-use crate::store::Store;
-use crate::timers::{TimerId, Timers};
-use crate::tools::{self, Gate};
+use crate::store::{Store, changed};
+use crate::tools::{self, World};
 use crate::worker::{Condition, Workers};
 use crate::{hearing, speaking};
 
@@ -27,15 +29,16 @@ pub enum Input {
     Hearing(hearing::thread::Report),
     Speaking(speaking::thread::Report),
     Condition(Part, Condition),
-    /// The user stopped this timer from its notification.
-    Dismissed(TimerId),
+    Embedder(Result<Arc<Embedder>>),
 }
 
 pub struct Hub {
     pub(super) paths: Paths,
     pub(super) store: Store,
-    pub(super) timers: Timers,
-    pub(super) gate: Arc<Gate>,
+    pub(super) assistant: Assistant,
+    pub(super) interpreter: watch::Sender<Interpreter>,
+    /// Who waits to hear of each announcement, and the last number given out.
+    pub(super) tickets: (HashMap<Ticket, Answer<bool>>, Ticket),
     pub(super) conversation: Conversation,
     pub(super) parts: Parts,
     pub(super) turns: Turns,
@@ -50,68 +53,76 @@ impl Hub {
     pub async fn start(
         paths: Paths,
         store: Store,
+        world: Arc<World>,
         workers: &mut Workers,
-    ) -> Result<(Self, Assistant)> {
-        let timers = Timers::load(store.clone()).await.context("cannot read the saved timers")?;
+    ) -> Result<Self> {
         let muted = store.recall(MUTED).await?.is_some_and(|muted| muted == "true");
         let ((inputs, inbox), (requester, requests)) =
             (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-        let (snapshot, notices) = (
-            watch::Sender::new(Snapshot { muted, ..Snapshot::default() }),
-            broadcast::Sender::new(1024),
-        );
-        let (gate, parts) =
-            (Arc::new(tools::built_in(&timers)), Parts::start(workers, &paths.models, &inputs));
+        let snapshot = watch::Sender::new(Snapshot { muted, ..Snapshot::default() });
+        let (interpreter, notices) = (watch::Sender::default(), broadcast::Sender::new(1024));
+        let parts = Parts::start(workers, &paths.models, &inputs);
         let assistant = Assistant {
             requests: requester,
             notices: notices.clone(),
             snapshot: snapshot.subscribe(),
             meter: parts.meter.clone(),
-            timers: timers.clone(),
-            gate: gate.clone(),
+            interpreter: interpreter.subscribe(),
+            world,
+            gate: Arc::new(tools::built_in()),
         };
-        let (conversation, notifications, turns) =
-            (Conversation::default(), Notifications::default(), Turns::new(notices));
-        Ok((
-            Self {
-                paths,
-                store,
-                timers,
-                gate,
-                conversation,
-                parts,
-                turns,
-                notifications,
-                snapshot,
-                inputs,
-                inbox,
-                requests,
-            },
+        Ok(Self {
+            paths,
+            store,
             assistant,
-        ))
+            interpreter,
+            tickets: Default::default(),
+            conversation: Conversation::default(),
+            parts,
+            turns: Turns::new(notices),
+            notifications: Notifications::default(),
+            snapshot,
+            inputs,
+            inbox,
+            requests,
+        })
     }
 
     pub async fn run(&mut self) -> Result<()> {
-        let (alarm, mut timers) = (Alarm::new()?, self.timers.watch());
-        timers.mark_changed();
+        let (alarm, timers) = (Alarm::new()?, self.assistant.world.timers.clone());
+        let mut changes = timers.watch();
+        self.handle(Event::Timers(timers.all()));
         loop {
             tokio::select! {
                 Some(input) = self.inbox.recv() => self.take(input),
                 Some(request) = self.requests.recv() => self.serve(request).await,
-                Ok(()) = timers.changed() => self.handle(Event::Timers(self.timers.all())),
-                rang = alarm.wait(self.conversation.next_tick()) => rang.map(|()| self.handle(Event::Tick))?,
+                () = changed(&mut changes) => self.handle(Event::Timers(timers.all())),
+                rang = alarm.wait(self.conversation.next_tick()) => rang.map(|_| self.handle(Event::Tick))?,
             }
         }
     }
 
     pub async fn stop(&mut self) {
-        self.notifications.withdraw_all().await;
+        self.notifications.withdraw_ringing().await;
         // Work on the database runs in order, so this waits for any that is under way.
         self.store.with(|_| Ok(())).await.ok();
         tracing::info!("stopped");
     }
 
+    /// Reads a turn's words off this thread, and then passes them to the conversation.
+    pub(super) fn interpret(&self, turn: TurnId, channel: Channel, text: String) {
+        let (assistant, inputs) = (self.assistant.clone(), self.inputs.clone());
+        tokio::spawn(async move {
+            inputs
+                .send(Input::Event(Event::Request(turn, channel, assistant.read(text).await)))
+                .ok();
+        });
+    }
+
     pub(super) fn handle(&mut self, event: Event) {
+        if matches!(event, Event::Woke | Event::Listen) {
+            self.turns.publish(Notice::Woke);
+        }
         for effect in self.conversation.handle(event, Utc::now()) {
             self.perform(effect);
         }
@@ -156,7 +167,17 @@ impl Hub {
         use speaking::thread::Report::{Finished, Sentence};
         match input {
             Input::Event(event) => self.handle(event),
-            Input::Dismissed(timer) => self.remove_timer(timer),
+            Input::Embedder(Ok(embedder)) => {
+                self.interpreter.send_modify(|interpreter| interpreter.embedder = Some(embedder));
+                self.set_condition(
+                    Part::Router,
+                    Condition::Working("MiniLM, for paraphrases".into()),
+                );
+            }
+            Input::Embedder(Err(error)) => {
+                let problem = format!("{error:#}; until then, only exact commands are understood");
+                self.set_condition(Part::Router, Condition::Broken(problem));
+            }
             Input::Condition(part, condition) => self.set_condition(part, condition),
             Input::Hearing(hearing::thread::Report::Condition(condition)) => {
                 self.set_condition(Part::Recogniser, condition)
@@ -188,7 +209,8 @@ impl Hub {
             hearing::Event::GaveUp => Event::GaveUp,
             hearing::Event::Stop => Event::Stop,
             hearing::Event::Heard(request) => {
-                Event::Request(self.turns.begin_spoken(&request), Channel::Voice, request.text)
+                let turn = self.turns.begin_spoken(&request);
+                return self.interpret(turn, Channel::Voice, request.text);
             }
         };
         self.handle(event);

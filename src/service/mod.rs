@@ -1,12 +1,14 @@
 //! The running service: it starts each part, and carries events and effects between them.
 
 mod alarm;
+mod ducking;
 mod effects;
 mod hub;
 mod journal;
 mod notifications;
 mod parts;
 mod requests;
+mod scheduler;
 pub mod selftest;
 mod systemd;
 mod turns;
@@ -17,11 +19,13 @@ use anyhow::{Context, Result};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
+use self::ducking::Ducker;
 use self::hub::Hub;
 use crate::bus;
 use crate::config::paths::Paths;
 use crate::frontend::{Assistant, Part, Request, Snapshot};
 use crate::store::Store;
+use crate::tools::World;
 use crate::worker::Workers;
 
 /// How long a sound device may hold up the start.
@@ -36,37 +40,45 @@ pub async fn run(paths: Paths) -> Result<()> {
     bus::ensure_alone(&connection).await?;
     let store = Store::open(&paths.data)?;
     let mut workers = Workers::default();
-    let (mut hub, assistant) = Hub::start(paths.clone(), store, &mut workers).await?;
+    let (world, run_now) = World::load(store.clone(), Some(connection.clone()))
+        .await
+        .context("cannot read what was saved")?;
+    let mut ducker = Ducker::new(connection.clone(), store.clone()).await;
+    let mut hub = Hub::start(paths.clone(), store, world, &mut workers).await?;
+    let (assistant, notifications) = (hub.assistant.clone(), hub.notifications.clone());
 
     let serve = async {
         until_ready(assistant.snapshot.clone()).await?;
         let signals = bus::serve(&connection, assistant.clone()).await?;
         tokio::select! {
             failure = signals => failure,
+            failure = scheduler::run(assistant.clone(), notifications, run_now) => failure,
             never = systemd::report(&assistant, workers) => never,
         }
     };
     let outcome = tokio::select! {
         failure = hub.run() => failure,
         failure = serve => failure,
+        failure = ducker.follow(assistant.snapshot.clone()) => failure,
         failure = reload_on_change(&paths, &assistant) => failure,
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
     };
     systemd::stopping();
+    ducker.restore().await;
     hub.stop().await;
     outcome
 }
 
 /// Waits until each part has been tried, so that the first request finds a true status.
 async fn until_ready(mut snapshot: watch::Receiver<Snapshot>) -> Result<()> {
-    let tried = |parts: [Part; 2]| {
+    let tried = |parts: &'static [Part]| {
         move |now: &Snapshot| parts.iter().all(|part| now.parts.contains_key(part))
     };
-    snapshot.wait_for(tried([Part::Recogniser, Part::Voice])).await?;
+    snapshot.wait_for(tried(&[Part::Recogniser, Part::Router, Part::Voice])).await?;
     tokio::time::timeout(
         DEVICE_PATIENCE,
-        snapshot.wait_for(tried([Part::Microphone, Part::Speaker])),
+        snapshot.wait_for(tried(&[Part::Microphone, Part::Speaker])),
     )
     .await
     .ok();

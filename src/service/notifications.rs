@@ -1,86 +1,128 @@
-//! Desktop notifications for timers. With no notification server, there are simply none.
+//! Desktop notifications. With no notification server, there are simply none.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use chrono::Local;
-use notify_rust::{
-    CloseReason, Notification, NotificationHandle, NotificationResponse, Timeout, Urgency,
-};
+use notify_rust::{CloseReason, Notification, NotificationResponse, Timeout, Urgency};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
-use crate::config::Settings;
-use crate::english;
-use crate::timers::{Timer, TimerId};
+use crate::language::wording::capitalised;
+use crate::say;
+use crate::store::Id;
 
-#[derive(Default)]
-pub struct Notifications {
-    /// Dropping a sender takes its notification down.
-    shown: HashMap<TimerId, (oneshot::Sender<()>, JoinHandle<()>)>,
+/// Each one with buttons holds a connection to the bus. Beyond this, the oldest loses its buttons' use.
+const MOST_AWAITED: usize = 32;
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// What a notification with buttons is about. A newer one replaces an older one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Ringing(Id),
+    Reminder(Id),
 }
 
+/// What the user did with one.
+pub enum Pressed {
+    Snooze,
+    Done,
+}
+
+struct Awaited {
+    subject: Subject,
+    withdraw: oneshot::Sender<()>,
+    task: JoinHandle<()>,
+}
+
+#[derive(Clone, Default)]
+pub struct Notifications(Arc<Mutex<VecDeque<Awaited>>>);
+
 impl Notifications {
-    /// Shows a ringing timer. `stopped` is called if the user presses Stop or dismisses it.
-    pub fn ringing(&mut self, timer: &Timer, stopped: impl FnOnce() + Send + 'static) {
-        let mut notification =
-            notification(&format!("{} is done", english::capitalised(&timer.label())));
-        notification
-            .action("default", "Stop")
-            .action("stop", "Stop")
-            .urgency(Urgency::Critical)
-            .timeout(Timeout::Never);
-        let (keep, withdrawn) = oneshot::channel();
+    /// Shows one with Snooze and Done. The receiver tells whether it appeared.
+    pub fn ask(
+        &self,
+        subject: Subject,
+        summary: &str,
+        pressed: impl FnOnce(Pressed) + Send + 'static,
+    ) -> oneshot::Receiver<()> {
+        let mut notification = notification(summary);
+        notification.action("snooze", &say!("button-snooze")).action("done", &say!("button-done"));
+        if matches!(subject, Subject::Ringing(_)) {
+            notification.action("default", &say!("button-done")).urgency(Urgency::Critical);
+        }
+        let ((withdraw, withdrawn), (shown, appeared)) = (oneshot::channel(), oneshot::channel());
         let task = tokio::spawn(async move {
-            let Some(handle) = show(&notification).await else { return };
+            let Some(handle) = show(notification.timeout(Timeout::Never)).await else { return };
+            shown.send(()).ok();
             let respond = |response: &NotificationResponse| match response {
+                NotificationResponse::Action(action) if action == "snooze" => {
+                    pressed(Pressed::Snooze)
+                }
                 NotificationResponse::Closed(reason)
                     if !matches!(reason, CloseReason::Dismissed) => {}
-                _ => stopped(),
+                _ => pressed(Pressed::Done),
             };
             tokio::select! {
                 () = handle.wait_for_action_async(respond) => {}
-                _ = withdrawn => {}
+                withdrawn = withdrawn => if withdrawn.is_err() { return },
             }
             handle.close_async().await;
         });
-        self.shown.insert(timer.id, (keep, task));
+        self.withdraw(subject);
+        let mut awaited = self.awaited();
+        awaited.push_back(Awaited { subject, withdraw, task });
+        if awaited.len() > MOST_AWAITED {
+            awaited.pop_front();
+        }
+        appeared
     }
 
-    pub fn withdraw(&mut self, timer: TimerId) {
-        self.shown.remove(&timer);
+    pub fn withdraw(&self, subject: Subject) {
+        self.take(|old| old == subject);
     }
 
-    /// Takes every notification down, since nothing will be there to hear its button.
-    pub async fn withdraw_all(&mut self) {
-        let tasks: Vec<_> = self.shown.drain().map(|(_, (_, task))| task).collect();
+    /// Takes down those for what is ringing, which will ring again at the next start.
+    pub async fn withdraw_ringing(&self) {
+        let tasks = self.take(|subject| matches!(subject, Subject::Ringing(_)));
         tokio::time::timeout(Duration::from_secs(1), futures_util::future::join_all(tasks))
             .await
             .ok();
     }
 
-    pub fn missed(&self, timer: &Timer, settings: &Settings) {
-        let mut notification = notification(&format!("Missed {}", timer.label()));
-        if let Some(due) = timer.due().map(|due| due.with_timezone(&Local)) {
-            notification.body(&format!(
-                "It ended at {} on {}.",
-                due.format(settings.clock.time_format()),
-                due.format("%A")
-            ));
-        }
-        tokio::spawn(async move { show(notification.timeout(Timeout::Never)).await });
+    fn take(&self, wanted: impl Fn(Subject) -> bool) -> Vec<JoinHandle<()>> {
+        let mut awaited = self.awaited();
+        let (taken, kept) = awaited.drain(..).partition(|old| wanted(old.subject));
+        *awaited = kept;
+        let withdraw = |Awaited { withdraw, task, .. }| {
+            withdraw.send(()).ok();
+            task
+        };
+        VecDeque::into_iter(taken).map(withdraw).collect()
+    }
+
+    fn awaited(&self) -> MutexGuard<'_, VecDeque<Awaited>> {
+        self.0.lock().expect("nothing panics with it")
     }
 }
 
-/// The user's words go in the summary, which servers never read as markup.
-fn notification(summary: &str) -> Notification {
-    Notification::new().appname("Jarvis").icon("alarm-symbolic").summary(summary).finalize()
+/// Shows one with no buttons, and returns whether it appeared.
+pub async fn tell(summary: &str, body: &str, timeout: Timeout) -> bool {
+    // Servers read the body as markup, but never the summary.
+    show(notification(summary).body(&html_escape::encode_text(body)).timeout(timeout))
+        .await
+        .is_some()
 }
 
-async fn show(notification: &Notification) -> Option<NotificationHandle> {
-    notification
-        .show_async()
-        .await
-        .inspect_err(|error| tracing::debug!("no notification: {error}"))
-        .ok()
+fn notification(summary: &str) -> Notification {
+    Notification::new()
+        .appname("Jarvis")
+        .icon("alarm-symbolic")
+        .summary(&capitalised(summary))
+        .finalize()
+}
+
+async fn show(notification: &Notification) -> Option<notify_rust::NotificationHandle> {
+    let shown = tokio::time::timeout(PATIENCE, notification.show_async()).await.ok()?;
+    shown.inspect_err(|error| tracing::debug!("no notification: {error}")).ok()
 }

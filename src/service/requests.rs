@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::hub::Hub;
+use super::hub::{Hub, Input};
+use crate::commands::Phrases;
 use crate::config::{Settings, file};
 use crate::conversation::{Channel, Event};
-use crate::frontend::{Part, Refusal, Request, check_text};
+use crate::embedding::Embedder;
+use crate::frontend::{Answer, Notice, Part, Refusal, Reply, Request, check_text};
 use crate::store;
 use crate::worker::Condition;
 
@@ -19,14 +21,13 @@ const MOST_ANNOUNCEMENTS: usize = 100;
 impl Hub {
     pub(super) async fn serve(&mut self, request: Request) {
         let (answer, outcome) = match request {
-            Request::Ask(text, answer) => match check_text(&text) {
-                Err(refusal) => return drop(answer.send(Err(refusal))),
-                Ok(()) => {
-                    let turn = self.turns.begin_typed(&text, answer);
-                    return self.handle(Event::Request(turn, Channel::Typed, text));
-                }
-            },
-            Request::Say(text, answer) => (answer, self.say(text)),
+            Request::Ask(text, answer) => return self.begin_turn(Channel::Typed, text, answer),
+            Request::Step(text, answer) => return self.begin_turn(Channel::Routine, text, answer),
+            Request::Say(text, answer) => {
+                let allowed = check_text(&text).and_then(|()| self.check_speaking());
+                (answer, allowed.map(|()| self.handle(Event::Say(text, None))))
+            }
+            Request::Announce(text, answer) => return self.announce(text, answer),
             Request::Listen(answer) => {
                 (answer, self.check_hearing().map(|()| self.handle(Event::Listen)))
             }
@@ -61,16 +62,32 @@ impl Hub {
         })
     }
 
-    fn say(&mut self, text: String) -> Result<(), Refusal> {
-        check_text(&text)?;
-        self.check([Part::Speaker, Part::Voice])?;
+    fn begin_turn(&mut self, channel: Channel, text: String, answer: Answer<Reply>) {
+        match check_text(&text) {
+            Err(refusal) => drop(answer.send(Err(refusal))),
+            Ok(()) => {
+                let turn = self.turns.begin_typed(channel, &text, answer);
+                self.interpret(turn, channel, text);
+            }
+        }
+    }
+
+    fn announce(&mut self, text: String, answer: Answer<bool>) {
+        if let Err(refusal) = self.check_speaking() {
+            return drop(answer.send(Err(refusal)));
+        }
+        self.tickets.1 += 1;
+        self.tickets.0.insert(self.tickets.1, answer);
+        self.handle(Event::Say(text, Some(self.tickets.1)));
+    }
+
+    fn check_speaking(&self) -> Result<(), Refusal> {
         if self.conversation.announcements() >= MOST_ANNOUNCEMENTS {
             return Err(Refusal::Unavailable(format!(
                 "{MOST_ANNOUNCEMENTS} texts are already waiting to be said"
             )));
         }
-        self.handle(Event::Say(text));
-        Ok(())
+        self.check([Part::Speaker, Part::Voice])
     }
 
     /// Takes effect first, so that a full disk cannot keep the microphone open.
@@ -93,7 +110,7 @@ impl Hub {
         let first = !self.snapshot.borrow().parts.contains_key(&Part::Settings);
         let read = file::read(&path)
             .map(Option::unwrap_or_default)
-            .and_then(|text| Ok((file::parse(&text, &path)?, text)));
+            .and_then(|text| Ok((Phrases::check(file::parse(&text, &path)?, &path)?, text)));
         let (settings, condition) = match read {
             Ok((settings, text)) => {
                 if let Err(error) = self.store.remember(GOOD_SETTINGS, text).await {
@@ -117,13 +134,28 @@ impl Hub {
         };
         self.conversation.follow_up = Duration::from_secs_f64(settings.hearing.follow_up_seconds);
         self.turns.transcripts = settings.journal.transcripts;
+        self.configure_interpreter(&settings);
         self.snapshot.send_modify(|snapshot| snapshot.settings = settings);
+        self.turns.publish(Notice::Reloaded);
         self.parts.configure(&self.snapshot.borrow());
         self.set_condition(Part::Settings, condition.clone());
         if let Condition::Impaired(mistake) = condition {
             Err(Refusal::Invalid(mistake))
         } else {
             Ok(())
+        }
+    }
+
+    fn configure_interpreter(&self, settings: &Settings) {
+        let phrases = Arc::new(Phrases::compile(&settings.phrases).unwrap_or_default());
+        self.interpreter.send_modify(|interpreter| interpreter.phrases = phrases);
+        if self.interpreter.borrow().embedder.is_none() {
+            let (models, inputs) = (self.paths.models.clone(), self.inputs.clone());
+            tokio::task::spawn_blocking(move || {
+                // So that the first request does not wait for the grammar to be compiled.
+                crate::commands::warm_up();
+                inputs.send(Input::Embedder(Embedder::load(&models).map(Arc::new))).ok();
+            });
         }
     }
 

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 use chrono::Local;
 
-use crate::commands::{self, Command};
+use crate::commands::{self, Command, Interpreter};
 use crate::config::Settings;
+use crate::embedding::Embedder;
 use crate::hearing::whisper::Whisper;
 use crate::hearing::{Event, Listener};
 use crate::speaking::piper::Voice;
 use crate::store::Store;
-use crate::timers::Timers;
-use crate::tools::{self, Context};
+use crate::tools::{self, Context, World};
 
 /// What happened to a spoken request.
 pub struct Proof {
@@ -36,7 +36,14 @@ pub async fn run(models: &Path, settings: Settings) -> Result<Proof> {
         &settings.hearing,
         commands::expectations(),
     );
-    let timers = Timers::load(Store::in_memory()?).await?;
+    let (world, _) = World::load(Store::in_memory()?, None).await?;
+    let interpreter =
+        Interpreter { embedder: Some(Embedder::load(models)?.into()), ..Default::default() };
+    let paraphrase = "please make the sound a good deal softer";
+    ensure!(
+        !interpreter.read(paraphrase).commands.is_empty(),
+        "\"{paraphrase}\" was not understood"
+    );
 
     let said = format!("Hey {}, set a timer for five minutes.", settings.hearing.wake_word);
     let audio = voice.dictate(&said)?;
@@ -48,14 +55,14 @@ pub async fn run(models: &Path, settings: Settings) -> Result<Proof> {
     let request = request.with_context(|| format!("nothing was heard in \"{said}\""))?;
 
     let began = Instant::now();
-    let Some(Command::Call(call)) = commands::understand(&request.text) else {
+    let Some(Command::Call(call)) = interpreter.read(&request.text).commands.pop() else {
         anyhow::bail!("\"{said}\" was heard as \"{}\", which is not a command", request.text);
     };
-    let outcome = tools::built_in(&timers)
-        .run(&call, &Context { now: Local::now(), settings: Arc::new(settings) })
-        .await;
+    let context =
+        Context { now: Local::now(), settings: Arc::new(settings), unprompted: false, world };
+    let outcome = tools::built_in().run(&call, &context).await;
     ensure!(
-        timers.all().iter().any(|timer| timer.seconds == 300),
+        context.world.timers.all().iter().any(|timer| timer.seconds == 300),
         "\"{}\" set no five-minute timer: {}",
         request.text,
         outcome.reply

@@ -36,8 +36,8 @@ impl Turns {
         self.publish(Notice::Draft(text));
     }
 
-    pub fn begin_typed(&mut self, text: &str, caller: Answer<Reply>) -> TurnId {
-        self.begin(Channel::Typed, text, Some(caller), vec![])
+    pub fn begin_typed(&mut self, channel: Channel, text: &str, caller: Answer<Reply>) -> TurnId {
+        self.begin(channel, text, Some(caller), vec![])
     }
 
     pub fn begin_spoken(&mut self, request: &hearing::Request) -> TurnId {
@@ -136,7 +136,7 @@ impl Turns {
         self.publish(Notice::Timings(id, stages));
     }
 
-    fn publish(&self, notice: Notice) {
+    pub fn publish(&self, notice: Notice) {
         // There may be no front end yet.
         self.notices.send(notice).ok();
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use chrono::{Datelike, NaiveDate};
 use regex::{Captures, Regex};
 
-use crate::english;
+use crate::language::wording;
 
 type Rewrite = fn(&Captures) -> String;
 
@@ -60,7 +60,7 @@ pub fn spell_out(text: &str) -> String {
 
 fn date(found: &Captures) -> String {
     let say = |date: NaiveDate| {
-        format!("{} {} {}", date.format("%B"), english::ordinal(date.day()), date.year())
+        format!("{} {} {}", date.format("%B"), wording::ordinal(date.day()), date.year())
     };
     found[1].parse().map_or_else(|_| found[0].into(), say)
 }

@@ -1,5 +1,7 @@
 //! The SQLite database that holds all of Jarvis's state.
 
+mod table;
+
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
@@ -11,8 +13,14 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension};
 use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
 use tokio::sync::Mutex;
 
+pub use self::table::{Change, Draft, Id, Record, Table, changed};
+use crate::say;
+
 /// Each format's changes from the one before. A released step is never edited.
-const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/1-timers.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("migrations/1-timers.sql")),
+    M::up(include_str!("migrations/2-records.sql")),
+];
 
 /// A handle on the database. Work runs off the async threads, in the order it was asked for.
 #[derive(Clone)]
@@ -90,12 +98,12 @@ impl Store {
 }
 
 /// Why a write failed, in words that can be spoken.
-pub fn reason(error: &rusqlite::Error) -> &'static str {
+pub fn reason(error: &rusqlite::Error) -> String {
     match error.sqlite_error_code() {
-        Some(ErrorCode::DiskFull) => "the disk is full",
-        Some(ErrorCode::ReadOnly) => "the disk is read-only",
-        Some(ErrorCode::DatabaseCorrupt) => "my database is damaged",
-        _ => "the disk reported an error",
+        Some(ErrorCode::DiskFull) => say!("disk-full"),
+        Some(ErrorCode::ReadOnly) => say!("disk-read-only"),
+        Some(ErrorCode::DatabaseCorrupt) => say!("disk-damaged"),
+        _ => say!("disk-error"),
     }
 }
 
@@ -121,6 +129,31 @@ mod tests {
         drop(Store::open(folder.path()).unwrap());
         let _first = Store::open(folder.path()).unwrap();
         assert!(refusal(folder.path()).ends_with("is Jarvis already running?"));
+    }
+
+    #[tokio::test]
+    async fn timers_in_the_first_format_are_kept() {
+        use crate::timers::{Countdown, Timer};
+        let mut connection = Connection::open_in_memory().unwrap();
+        Migrations::from_slice(MIGRATIONS).to_version(&mut connection, 1).unwrap();
+        let rows = "INSERT INTO timers VALUES (4, 'tea', 60, 1800000000250, NULL), (7, NULL, 90, NULL, 1500)";
+        connection.execute_batch(rows).unwrap();
+        let timers = Table::<Timer>::load(Store::migrate(connection).unwrap()).await.unwrap().all();
+        let due = chrono::DateTime::from_timestamp_millis(1_800_000_000_250).unwrap();
+        assert_eq!(
+            timers
+                .iter()
+                .map(|timer| (timer.id, timer.label(), timer.countdown))
+                .collect::<Vec<_>>(),
+            [
+                (4, "tea timer".into(), Countdown::Until(due)),
+                (
+                    7,
+                    "1 minute 30 second timer".into(),
+                    Countdown::Paused(chrono::TimeDelta::milliseconds(1500))
+                ),
+            ]
+        );
     }
 
     #[test]

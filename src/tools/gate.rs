@@ -1,4 +1,4 @@
-//! The one way to a tool: it checks a call's arguments and whether the call may run.
+//! The one way to a tool: it checks whether a call may run, runs it, and keeps its undo.
 
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
@@ -6,119 +6,84 @@ use std::time::Duration;
 
 use chrono::{DateTime, Local};
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use serde::Serialize;
 
-use super::{Call, Context, Effect, Outcome, Status, Tool};
+use super::{Call, Context, Effect, Outcome, Status, Tool, fail, undo};
+use crate::say;
 
 /// Shorter than D-Bus's usual 25 seconds, so that a caller gets a reply rather than a timeout.
 const DEADLINE: Duration = Duration::from_secs(20);
 
 /// The tools, and the rules for calling them.
-#[derive(Default)]
 pub struct Gate {
-    tools: BTreeMap<&'static str, Box<dyn AnyTool>>,
+    tools: BTreeMap<String, Tool>,
 }
 
 /// What a caller needs to know of a tool.
 #[derive(Serialize)]
-pub struct Description {
+pub struct Description<'a> {
     /// Its name, as `area.verb`.
-    pub name: &'static str,
+    pub name: &'a str,
     /// What it does.
-    pub purpose: &'static str,
+    pub purpose: &'a str,
     /// What it does to the world.
     pub effect: Effect,
     /// The JSON Schema of its arguments.
     pub schema: schemars::Schema,
 }
 
+impl FromIterator<Tool> for Gate {
+    fn from_iter<Tools: IntoIterator<Item = Tool>>(tools: Tools) -> Self {
+        Self { tools: tools.into_iter().map(|tool| (tool.name.clone(), tool)).collect() }
+    }
+}
+
 impl Gate {
-    /// Adds a tool.
-    pub fn with<T: Tool>(mut self, tool: T) -> Self {
-        self.tools.insert(T::NAME, Box::new(tool));
-        self
+    /// Every tool, by name.
+    pub fn describe(&self) -> Vec<Description<'_>> {
+        let describe = |name| {
+            let Tool { purpose, effect, schema, .. } = &self.tools[name];
+            Description { name, purpose, effect: *effect, schema: schema() }
+        };
+        self.tools.keys().map(|name| describe(name.as_str())).collect()
     }
 
-    /// Every tool, by name.
-    pub fn describe(&self) -> Vec<Description> {
-        self.tools.values().map(|tool| tool.describe()).collect()
+    /// The effect of a call, or what is wrong with it. Nothing is run.
+    pub fn check(&self, call: &Call) -> Result<Effect, String> {
+        let tool = self.tools.get(&call.tool).ok_or_else(|| say!("no-tool", name = &call.tool))?;
+        (tool.check)(&call.arguments)
+            .map_err(|error| say!("malformed", error = error.to_string()))?;
+        Ok(tool.effect)
     }
 
     /// Runs a call if it is allowed. Whatever the tool does, there is an outcome.
     pub async fn run(&self, call: &Call, context: &Context) -> Outcome {
-        let Some(tool) = self.tools.get(call.tool.as_str()) else {
-            return Status::Failed.saying(format!("I have no tool called {}.", call.tool));
-        };
-        if needs_a_person(tool.effect()) {
-            return Status::Failed
-                .saying("That needs your confirmation, which I have no way to take.");
+        match self.check(call) {
+            Err(mistake) => return fail(mistake),
+            Ok(Effect::Irreversible | Effect::SendsData) => return fail(say!("needs-a-person")),
+            Ok(Effect::Reads | Effect::Reversible) => {}
         }
-        match tokio::time::timeout(
-            DEADLINE,
-            AssertUnwindSafe(tool.call(call, context)).catch_unwind(),
-        )
-        .await
-        {
-            Ok(Ok(outcome)) => outcome,
-            Ok(Err(_panic)) => Status::Unverified
-                .saying("Something went wrong, so I don't know whether that worked."),
-            Err(_late) => Status::Unverified
-                .saying("That is taking too long, so I don't know whether it worked."),
+        let running = (self.tools[&call.tool].run)(&call.arguments, context.clone());
+        match tokio::time::timeout(DEADLINE, AssertUnwindSafe(running).catch_unwind()).await {
+            Ok(Ok(Ok(mut outcome) | Err(mut outcome))) => {
+                // "Undo" is for what the user did, whatever a routine has done since.
+                if let Some(reversal) = outcome.reversal.take().filter(|_| !context.unprompted) {
+                    undo::record(&reversal, &outcome.reply, context).await;
+                }
+                outcome
+            }
+            Ok(Err(_panic)) => Status::Unverified.saying(say!("tool-crashed")),
+            Err(_late) => Status::Unverified.saying(say!("tool-late")),
         }
     }
 
     /// When what a call would schedule would fire. Nothing is run.
     pub fn schedule(&self, call: &Call, context: &Context) -> Vec<DateTime<Local>> {
-        self.tools.get(call.tool.as_str()).map(|tool| tool.plan(call, context)).unwrap_or_default()
+        self.tools
+            .get(&call.tool)
+            .map(|tool| (tool.plan)(&call.arguments, context))
+            .unwrap_or_default()
     }
-}
-
-fn needs_a_person(effect: Effect) -> bool {
-    match effect {
-        Effect::Reads | Effect::Reversible => false,
-        Effect::Irreversible | Effect::SendsData => true,
-    }
-}
-
-/// A [`Tool`] with its argument type hidden, so that tools can share a table.
-trait AnyTool: Send + Sync {
-    fn effect(&self) -> Effect;
-    fn describe(&self) -> Description;
-    fn call<'a>(&'a self, call: &'a Call, context: &'a Context) -> BoxFuture<'a, Outcome>;
-    fn plan(&self, call: &Call, context: &Context) -> Vec<DateTime<Local>>;
-}
-
-impl<T: Tool> AnyTool for T {
-    fn effect(&self) -> Effect {
-        T::EFFECT
-    }
-
-    fn describe(&self) -> Description {
-        Description {
-            name: T::NAME,
-            purpose: T::PURPOSE,
-            effect: T::EFFECT,
-            schema: schemars::schema_for!(T::Arguments),
-        }
-    }
-
-    fn call<'a>(&'a self, call: &'a Call, context: &'a Context) -> BoxFuture<'a, Outcome> {
-        Box::pin(async move {
-            match arguments::<T>(call) {
-                Ok(arguments) => self.run(arguments, context).await,
-                Err(error) => Status::Failed.saying(format!("That request is malformed: {error}.")),
-            }
-        })
-    }
-
-    fn plan(&self, call: &Call, context: &Context) -> Vec<DateTime<Local>> {
-        arguments::<T>(call).map(|arguments| self.schedule(&arguments, context)).unwrap_or_default()
-    }
-}
-
-fn arguments<T: Tool>(call: &Call) -> serde_json::Result<T::Arguments> {
-    serde_json::from_value(call.arguments.clone().into())
 }
 
 #[cfg(test)]
@@ -129,6 +94,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::tools::done;
+    use crate::tools::testing::Home;
 
     #[derive(serde::Deserialize, schemars::JsonSchema)]
     #[serde(deny_unknown_fields)]
@@ -136,28 +103,19 @@ mod tests {
         by: u32,
     }
 
-    struct Divide<const FOR_GOOD: bool>(Arc<AtomicBool>);
-
-    impl<const FOR_GOOD: bool> Tool for Divide<FOR_GOOD> {
-        const NAME: &'static str = if FOR_GOOD { "test.shred" } else { "test.divide" };
-        const PURPOSE: &'static str = "Divides six.";
-        const EFFECT: Effect = if FOR_GOOD { Effect::Irreversible } else { Effect::Reads };
-        type Arguments = Divisor;
-
-        async fn run(&self, divisor: Divisor, _: &Context) -> Outcome {
-            self.0.store(true, SeqCst);
-            Status::Done.saying((6 / divisor.by).to_string())
-        }
-    }
-
     /// The status of a call, and whether the tool ran.
     async fn run(tool: &str, arguments: serde_json::Value) -> (Status, bool) {
         let ran = Arc::new(AtomicBool::new(false));
-        let gate =
-            Gate::default().with(Divide::<false>(ran.clone())).with(Divide::<true>(ran.clone()));
-        let call = Call { tool: tool.into(), arguments: arguments.as_object().unwrap().clone() };
-        let outcome =
-            gate.run(&call, &Context { now: Local::now(), settings: Arc::default() }).await;
+        let divide = |(name, effect)| {
+            let ran = ran.clone();
+            Tool::new(name, effect, "Divides six.", move |divisor: Divisor, _| {
+                ran.store(true, SeqCst);
+                async move { Ok(done((6 / divisor.by).to_string())) }
+            })
+        };
+        let tools = [("test.divide", Effect::Reads), ("test.shred", Effect::Irreversible)];
+        let gate: Gate = tools.into_iter().map(divide).collect();
+        let outcome = gate.run(&Call::new(tool, arguments), &Home::new().await.context).await;
         (outcome.status, ran.load(SeqCst))
     }
 

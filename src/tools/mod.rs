@@ -1,135 +1,83 @@
 //! What Jarvis can do. Every action is a [`Tool`], and is reached only through the [`Gate`].
 
+mod calculate;
+mod chance;
 mod clock;
 mod gate;
+mod list;
+mod machine;
+mod media;
+mod names;
+mod news;
+mod note;
+mod outcome;
+mod routine;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 mod timer;
+mod tool;
+mod undo;
+mod volume;
+mod weather;
+mod world;
 
-use std::sync::Arc;
-
-use chrono::{DateTime, Local};
 use schemars::JsonSchema;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 pub use self::gate::{Description, Gate};
-use crate::config::Settings;
-use crate::timers::Timers;
+use self::outcome::{Attempt, ask, done, fail};
+pub use self::outcome::{CHANGED, Detail, Outcome, Status};
+pub use self::tool::{Effect, Tool};
+pub use self::world::{Context, RunNow, World};
 
-/// One thing that Jarvis can do.
-pub trait Tool: Send + Sync + 'static {
-    /// Its name, as `area.verb`.
-    const NAME: &'static str;
-    /// One sentence on what it does.
-    const PURPOSE: &'static str;
-    /// What it does to the world.
-    const EFFECT: Effect;
-    /// Its arguments, from which its schema is made.
-    type Arguments: DeserializeOwned + JsonSchema + Send;
-
-    /// Does it, and says what really happened.
-    fn run(
-        &self,
-        arguments: Self::Arguments,
-        context: &Context,
-    ) -> impl Future<Output = Outcome> + Send;
-
-    /// When what it would schedule would fire.
-    fn schedule(&self, _arguments: &Self::Arguments, _context: &Context) -> Vec<DateTime<Local>> {
-        Vec::new()
-    }
-}
-
-/// What a tool does to the world, which decides what the gate asks of a call.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Effect {
-    /// It changes nothing.
-    Reads,
-    /// What it changes can be put back.
-    Reversible,
-    /// What it changes cannot be put back.
-    Irreversible,
-    /// It sends the user's data off this machine.
-    SendsData,
-}
+/// A call's arguments, by name.
+pub type Arguments = serde_json::Map<String, serde_json::Value>;
 
 /// A request to run a tool.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     /// The tool's name.
+    #[serde(rename = "command")]
     pub tool: String,
-    /// Its arguments by name.
-    pub arguments: serde_json::Map<String, serde_json::Value>,
+    /// Its arguments.
+    pub arguments: Arguments,
 }
 
-/// The circumstances of a call.
-pub struct Context {
-    /// The time of the request.
-    pub now: DateTime<Local>,
-    /// The settings in force.
-    pub settings: Arc<Settings>,
-}
-
-/// How a call ended, and what to tell the user.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
-    /// How it ended.
-    pub status: Status,
-    /// A reply that claims no more than the status allows.
-    pub reply: String,
-}
-
-/// The ways that a call can end.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Status {
-    /// It happened, and that was checked.
-    Done,
-    /// It was attempted, and the result cannot be seen.
-    Unverified,
-    /// It did not happen.
-    Failed,
-    /// Nothing happened yet: the reply asks for this detail.
-    Ask(Detail),
-    /// It goes on in the background.
-    Started,
-}
-
-/// Something that a request left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Detail {
-    /// A length of time.
-    Length,
-    /// Which timer is meant.
-    Timer,
-}
-
-impl Status {
-    /// The word for it on D-Bus and in the journal.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Unverified => "unverified",
-            Self::Failed => "failed",
-            Self::Ask(_) => "ask",
-            Self::Started => "started",
-        }
-    }
-
-    /// This status with its reply.
-    pub fn saying(self, reply: impl Into<String>) -> Outcome {
-        Outcome { status: self, reply: reply.into() }
+impl Call {
+    /// `arguments` is a JSON object.
+    pub fn new(tool: &str, arguments: serde_json::Value) -> Self {
+        Self { tool: tool.into(), arguments: serde_json::from_value(arguments).unwrap_or_default() }
     }
 }
+
+/// The arguments of a tool that takes none.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Nothing {}
 
 /// A gate in front of every tool that Jarvis has.
-pub fn built_in(timers: &Timers) -> Gate {
-    Gate::default()
-        .with(clock::Time)
-        .with(clock::Date)
-        .with(timer::Start(timers.clone()))
-        .with(timer::Report(timers.clone()))
-        .with(timer::Pause(timers.clone()))
-        .with(timer::Resume(timers.clone()))
-        .with(timer::Cancel(timers.clone()))
+pub fn built_in() -> Gate {
+    let families = [
+        calculate::tools,
+        chance::tools,
+        clock::tools,
+        list::tools,
+        machine::tools,
+        media::tools,
+        news::tools,
+        note::tools,
+        routine::tools,
+        timer::tools,
+        undo::tools,
+        volume::tools,
+        weather::tools,
+    ];
+    families.into_iter().flat_map(|tools| tools()).collect()
+}
+
+/// Runs `work` where it may block.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work).await.expect("the gate reports a tool that panics")
 }

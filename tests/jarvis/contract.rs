@@ -8,13 +8,9 @@ const OBJECT: [&str; 5] =
     ["--session", "--dest", "org.jarvis.Assistant", "--object-path", "/org/jarvis/Assistant"];
 
 /// Each member of our interface, with its arguments, types and annotations.
-fn members(xml: &str) -> Vec<String> {
+fn members(xml: &str, name: &str) -> Vec<String> {
     let node = zbus_xml::Node::from_reader(xml.as_bytes()).unwrap();
-    let interface = node
-        .interfaces()
-        .iter()
-        .find(|interface| interface.name() == "org.jarvis.Assistant1")
-        .unwrap();
+    let interface = node.interfaces().iter().find(|interface| interface.name() == name).unwrap();
     let methods = interface.methods().map(|member| format!("{member:?}"));
     let signals = interface.signals().map(|member| format!("{member:?}"));
     let mut members: Vec<String> = interface
@@ -38,10 +34,21 @@ fn call(rig: &Rig, method: &str, arguments: &[&str]) -> Ran {
 fn the_running_service_matches_the_xml() {
     let rig = Rig::new();
     let _service = rig.start();
-    let served = Ran::of(rig.command("gdbus").args(["introspect", "--xml"]).args(OBJECT), b"").ok();
-    assert_eq!(members(&served), members(include_str!("../../dbus/org.jarvis.Assistant1.xml")));
+    let routine = "/org/jarvis/Assistant/routines/1";
+    for (path, name, xml) in [
+        (OBJECT[4], "org.jarvis.Assistant1", include_str!("../../dbus/org.jarvis.Assistant1.xml")),
+        (routine, "org.jarvis.Routine1", include_str!("../../dbus/org.jarvis.Routine1.xml")),
+    ] {
+        let mut introspect = rig.command("gdbus");
+        let served =
+            Ran::of(introspect.args(["introspect", "--xml"]).args(&OBJECT[..4]).arg(path), b"")
+                .ok();
+        assert_eq!(members(&served, name), members(xml, name));
+    }
     assert!(
-        call(&rig, "org.freedesktop.DBus.ObjectManager.GetManagedObjects", &[]).ok().contains("{}")
+        call(&rig, "org.freedesktop.DBus.ObjectManager.GetManagedObjects", &[])
+            .ok()
+            .contains(routine)
     );
 }
 

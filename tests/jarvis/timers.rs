@@ -1,9 +1,6 @@
 //! Timers that ring, across crashes, with notifications.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-
-use crate::rig::{Card, Process, Ran, Rig, Watch, eventually};
+use crate::rig::{Card, Desktop, Rig, Watch};
 
 #[test]
 fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
@@ -38,51 +35,19 @@ fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
 #[test]
 fn the_notification_stops_the_ring_and_goes_when_the_ring_does() {
     let rig = Rig::new();
-    let mut screen = Process::spawn(
-        rig.command("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp"]).stdout(Stdio::piped()),
-    );
-    let display = BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let dunst = Process::spawn(
-        rig.command("dunst").env("DISPLAY", format!(":{display}")).stderr(Stdio::null()),
-    );
-    let call = |method: &str, arguments: &[&str]| {
-        let target = "call --session --dest org.freedesktop.Notifications --object-path /org/freedesktop/Notifications --method";
-        Ran::of(rig.command("gdbus").args(target.split(' ')).arg(method).args(arguments), b"").out
-    };
-    let await_shown = |count: u32| {
-        let shown = || {
-            call(
-                "org.freedesktop.DBus.Properties.Get",
-                &["org.dunstproject.cmd0", "displayedLength"],
-            )
-        };
-        eventually(&format!("{count} notifications show"), || {
-            shown().contains(&format!("uint32 {count}"))
-        });
-    };
-    await_shown(0);
-    let service = rig.start();
-
+    let (desktop, service) = (Desktop::start(&rig), rig.start());
     rig.ask("set a tea timer for one second");
-    await_shown(1);
-    eventually("the button stops it", || {
-        call("org.dunstproject.cmd0.NotificationAction", &["0"]);
-        rig.status()["timers"] == serde_json::json!([])
-    });
-    await_shown(0);
-    assert!(
-        call("org.dunstproject.cmd0.NotificationListHistory", &[]).contains("Tea timer is done")
-    );
+    desktop.press("done", || rig.status()["timers"] == serde_json::json!([]));
+    desktop.await_shown(0);
+    assert!(desktop.history().contains("Tea timer is done"));
 
     rig.ask("set a timer for one second");
-    await_shown(1);
+    desktop.await_shown(1);
     rig.ctl(&["stop"]).ok();
-    await_shown(0);
+    desktop.await_shown(0);
 
     rig.ask("set a timer for one second");
-    await_shown(1);
+    desktop.await_shown(1);
     assert_eq!(service.terminate(), Some(0));
-    await_shown(0);
-    drop(dunst);
-    screen.terminate();
+    desktop.await_shown(0);
 }

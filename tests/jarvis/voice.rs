@@ -38,7 +38,7 @@ fn a_follow_up_needs_no_wake_word_and_may_answer_a_question() {
     for (request, reply) in [
         ("Jarvis, start a timer.", "For how long?"),
         ("Ten minutes.", "Timer set for 10 minutes."),
-        ("Tell me a story about a dragon.", "I can't do that yet without a chat model."),
+        ("Tell me a story about a dragon.", "I can't do that without a chat model."),
     ] {
         card.speak(request);
         assert_eq!(watch.reply(), reply);

@@ -15,6 +15,10 @@ struct Scene {
     turns: TurnId,
 }
 
+fn read(text: &str) -> Reading {
+    crate::commands::Interpreter::default().read(text)
+}
+
 fn at(seconds: i64) -> DateTime<Utc> {
     DateTime::from_timestamp(1_800_000_000 + seconds, 0).unwrap()
 }
@@ -34,7 +38,7 @@ impl Scene {
 
     fn request(&mut self, channel: Channel, text: &str) -> Vec<Effect> {
         self.turns += 1;
-        self.on(Event::Request(self.turns, channel, text.into()))
+        self.on(Event::Request(self.turns, channel, read(text)))
     }
 
     fn call(&mut self, text: &str) -> Vec<Effect> {

@@ -1,10 +1,16 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::timers::{Countdown, Timer};
+use crate::timers::{Countdown, Kind, Timer};
 
 fn timer(id: i64, due: i64) -> Timer {
-    Timer { id, name: Some("tea".into()), seconds: 60, countdown: Countdown::Until(at(due)) }
+    Timer {
+        id,
+        name: Some("tea".into()),
+        seconds: 60,
+        countdown: Countdown::Until(at(due)),
+        kind: Kind::Timer,
+    }
 }
 
 fn ringing() -> Scene {
@@ -42,7 +48,7 @@ fn a_timer_rings_on_time_says_its_name_and_gives_up_after_five_minutes() {
 #[test]
 fn stop_thanks_and_cancelling_each_end_the_ring() {
     for event in
-        [Event::Stop, Event::Request(1, Channel::Voice, "thank you".into()), Event::Timers(vec![])]
+        [Event::Stop, Event::Request(1, Channel::Voice, read("thank you")), Event::Timers(vec![])]
     {
         let mut scene = ringing();
         assert!(scene.on(event).contains(&Effect::Withdraw(1)));
@@ -77,6 +83,33 @@ fn a_late_timer_says_how_late_and_a_very_late_one_is_missed() {
     );
 }
 
+#[test]
+fn a_pomodoro_goes_through_its_rounds_by_itself() {
+    let mut scene = Scene::new();
+    let first = Timer {
+        seconds: 1500,
+        kind: Kind::Pomodoro { round: 1, resting: false },
+        ..timer(1, 1500)
+    };
+    let (mut timers, mut said) = (vec![first], vec![]);
+    while let Some(due) = timers.first().and_then(Timer::due) {
+        scene.on(Event::Timers(std::mem::take(&mut timers)));
+        for (time, effect) in scene.wait((due - scene.now).num_seconds()) {
+            match effect {
+                Effect::Continue(next) => timers.push(next),
+                Effect::Speak(.., text) => said.push(format!("{}: {text}", time / 60.0)),
+                _ => {}
+            }
+        }
+    }
+    assert_eq!(
+        said[..2],
+        ["25: Time for a break of 5 minutes.", "30: Back to work. This is round 2."]
+    );
+    assert_eq!(said[6..], ["115: That was the last round. Take a long break."]);
+    assert_eq!(scene.state(), State::Idle);
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
     #[test]
@@ -90,8 +123,8 @@ proptest! {
         let mut log = vec![];
         for (turn, (seconds, choice)) in script.into_iter().enumerate() {
             log.extend(scene.wait(seconds));
-            let request = Event::Request(turn as u64, Channel::Voice, "what time is it".into());
-            let event = [Event::Woke, Event::GaveUp, Event::Stop, Event::Listen, Event::Say("Hello.".into()), request][choice].clone();
+            let request = Event::Request(turn as u64, Channel::Voice, read("what time is it"));
+            let event = [Event::Woke, Event::GaveUp, Event::Stop, Event::Listen, Event::Say("Hello.".into(), None), request][choice].clone();
             log.extend(scene.on(event).into_iter().map(|effect| (-1.0, effect)));
         }
         log.extend(scene.wait(1000));

@@ -1,7 +1,7 @@
 use super::*;
 
 fn run(effects: &[Effect]) -> Option<String> {
-    let [Effect::Run(_, call)] = effects else { return None };
+    let [Effect::Run(.., call)] = effects else { return None };
     Some(
         format!("{} {}", call.tool, serde_json::Value::from(call.arguments.clone()))
             .replace('"', ""),
@@ -22,7 +22,7 @@ fn a_spoken_reply_is_followed_by_a_few_seconds_of_listening() {
 fn a_typed_turn_is_silent_and_leaves_a_spoken_one_alone() {
     let mut scene = Scene::new();
     scene.on(Event::Woke);
-    let refusal = Status::Failed.saying("I can't do that yet without a chat model.");
+    let refusal = Status::Failed.saying("I can't do that without a chat model.");
     assert_eq!(scene.request(Channel::Typed, "tell me a joke"), [Effect::Reply(1, None, refusal)]);
     assert_eq!(scene.state(), State::Listening);
 }
@@ -39,7 +39,7 @@ fn talk_that_is_not_for_jarvis_ends_the_follow_ups() {
 #[test]
 fn the_wake_word_cuts_speech_off_and_its_late_end_changes_nothing() {
     let mut scene = Scene::new();
-    scene.on(Event::Say("A long story.".into()));
+    scene.on(Event::Say("A long story.".into(), None));
     assert_eq!(scene.on(Event::Woke), [Effect::Hush]);
     assert_eq!((scene.on(Event::Spoke(1)), scene.state()), (vec![], State::Listening));
 }
@@ -56,12 +56,12 @@ fn a_reply_that_comes_after_stop_is_not_spoken() {
 fn announcements_wait_their_turn_and_stop_drops_them() {
     let mut scene = Scene::new();
     scene.call("what time is it");
-    for text in ["One.", "Two."] {
-        assert_eq!(scene.on(Event::Say(text.into())), []);
+    for (ticket, text) in [(1, "One."), (2, "Two.")] {
+        assert_eq!(scene.on(Event::Say(text.into(), Some(ticket))), []);
     }
     scene.answer(Status::Done);
     assert_eq!(spoken(&scene.on(Event::Spoke(1))), Some("One."));
-    assert_eq!(scene.on(Event::Stop), [Effect::Hush, Effect::Sleep]);
+    assert_eq!(scene.on(Event::Stop), [Effect::Announced(2, false), Effect::Hush, Effect::Sleep]);
     assert_eq!(scene.on(Event::Spoke(2)), []);
 }
 
@@ -89,4 +89,28 @@ fn naming_a_timer_by_its_length_does_not_start_another() {
     scene.call("cancel the timer");
     scene.answer(Status::Ask(crate::tools::Detail::Timer));
     assert_eq!(run(&scene.call("the 5 minute timer")).unwrap(), "timer.cancel {seconds:300}");
+}
+
+#[test]
+fn stop_reaches_the_music_only_if_jarvis_was_silent() {
+    let mut scene = Scene::new();
+    assert!(scene.call("stop").contains(&Effect::PauseMedia));
+    scene.on(Event::Say("A long story.".into(), None));
+    assert!(!scene.call("stop").contains(&Effect::PauseMedia));
+}
+
+#[test]
+fn repeat_that_says_an_announcement_again() {
+    let mut scene = Scene::new();
+    scene.on(Event::Say("Reminder: stretch.".into(), None));
+    assert_eq!(spoken(&scene.call("what did you say")), Some("Reminder: stretch."));
+}
+
+#[test]
+fn a_request_that_waits_behind_a_question_runs_after_the_answer() {
+    let mut scene = Scene::new();
+    scene.call("set a timer and pause the music");
+    scene.answer(Status::Ask(crate::tools::Detail::Length));
+    assert_eq!(run(&scene.call("ten minutes")).unwrap(), "timer.start {seconds:600}");
+    assert_eq!(run(&scene.answer(Status::Done)).unwrap(), "media.pause {}");
 }

@@ -6,18 +6,21 @@ use rten_vecmath::{LogSoftmax, MaxNum};
 
 use super::guards;
 use super::network::{Context, Decoder, Encoded};
+use super::search::Search;
 use super::vocabulary::{END, NO_SPEECH, PREVIOUS, PROMPT, Vocabulary};
 use crate::hearing::bare;
-use crate::hearing::recogniser::{Analysis, Transcript};
+use crate::hearing::recogniser::{Analysis, Hints, Transcript};
 
 /// Ten tokens a second is twice as fast as anyone talks.
 const FRAMES_PER_TOKEN: usize = 10;
 /// How much less likely than no words at all, in log-probability, words after a name may be.
 const DROPPED_WORDS_MARGIN: f32 = 5.0;
+/// How much less likely than the best guess a sentence from a list may be.
+const NEAR_ENOUGH: f32 = 2.0;
 
 pub struct Decoding<'a> {
     decoder: &'a Decoder,
-    vocabulary: &'a Vocabulary,
+    pub(super) vocabulary: &'a Vocabulary,
     context: Context,
     /// The probability that nobody spoke.
     no_speech: f32,
@@ -46,8 +49,17 @@ impl<'a> Decoding<'a> {
     }
 
     /// Reads `tokens`, and returns the log-probability of each token being the next.
-    fn after(&mut self, tokens: &[TokenId]) -> Vec<f32> {
+    pub(super) fn after(&mut self, tokens: &[TokenId]) -> Vec<f32> {
         predict(self.decoder, &self.decoder.read(&mut self.context, tokens))
+    }
+
+    /// How many tokens have been read, for [`Self::go_back_to`].
+    pub(super) fn position(&self) -> usize {
+        self.context.tokens
+    }
+
+    pub(super) fn go_back_to(&mut self, position: usize) {
+        self.decoder.rewind(&mut self.context, position);
     }
 
     fn score(&mut self, tokens: &[TokenId], floor: f32) -> f32 {
@@ -97,16 +109,15 @@ impl<'a> Decoding<'a> {
             .unwrap_or(guess)
     }
 
-    /// Decodes as if `examples` had just been said.
-    fn primed_guess(&mut self, opening: &[TokenId], examples: &str) -> Guess {
-        self.decoder.rewind(&mut self.context, 0);
-        let scores = self.after(
-            &[&[PREVIOUS], &self.vocabulary.encode(examples)[..], &PROMPT, opening].concat(),
-        );
-        let guess = self.follow(scores, false);
-        self.decoder.rewind(&mut self.context, 0);
+    /// Starts again as if `examples` had just been said, and returns the scores after `opening`.
+    fn prime(&mut self, opening: &[TokenId], examples: &str) -> Vec<f32> {
+        self.go_back_to(0);
+        self.after(&[&[PREVIOUS], &self.vocabulary.encode(examples)[..], &PROMPT, opening].concat())
+    }
+
+    fn forget_examples(&mut self) {
+        self.go_back_to(0);
         self.decoder.read(&mut self.context, &PROMPT);
-        guess
     }
 
     /// Goes back to just after `opening`, and returns the log-probability of each token being next.
@@ -156,19 +167,24 @@ impl Analysis for Decoding<'_> {
         }
     }
 
-    fn transcribe_like(
-        &mut self,
-        opening: &str,
-        examples: &str,
-        wanted: &dyn Fn(&str) -> bool,
-    ) -> Option<Transcript> {
-        let opening = self.vocabulary.encode(opening);
-        let guess = rten::thread_pool().run(|| self.primed_guess(&opening, examples));
-        let text =
-            Some(guards::tidy(&guess.text)).filter(|text| !text.is_empty() && wanted(text))?;
-        Some(Transcript {
-            text,
-            score: rten::thread_pool().run(|| self.fit(&opening, &guess.tokens)),
+    fn transcribe_like(&mut self, opening: &str, hints: &Hints) -> Option<Transcript> {
+        let (opening, examples, near) =
+            (self.vocabulary.encode(opening), hints.examples, hints.near);
+        let pool = rten::thread_pool();
+        let scores = pool.run(|| self.prime(&opening, examples));
+        let start = self.position();
+        let guess = pool.run(|| self.follow(scores.clone(), false));
+        let wanted = (hints.wanted)(&guards::tidy(&guess.text));
+        pool.run(|| {
+            self.go_back_to(start);
+            let floor = guess.score - NEAR_ENOUGH;
+            let tokens =
+                if wanted { Some(guess.tokens) } else { Search::run(self, scores, near, floor) };
+            self.forget_examples();
+            let tokens = tokens?;
+            let text =
+                guards::tidy(&if wanted { guess.text } else { self.vocabulary.decode(&tokens) });
+            Some(Transcript { text, score: self.fit(&opening, &tokens) })
         })
     }
 }

@@ -5,6 +5,7 @@ mod guards;
 mod layers;
 mod mel;
 mod network;
+mod search;
 mod vocabulary;
 mod weights;
 

@@ -115,7 +115,7 @@ struct DecoderLayer {
 pub struct Context {
     /// For each layer, its memory of the text and of the audio.
     layers: Vec<(Memory, Memory)>,
-    tokens: usize,
+    pub tokens: usize,
 }
 
 impl Decoder {

@@ -9,6 +9,9 @@ use rten_text::models::{Bpe, BpeOptions, Model, char_to_byte, merge_pairs_from_l
 
 /// Every token below this one is text.
 pub const END: TokenId = 50257;
+pub const COMMA: TokenId = 11;
+/// "!", "." and "?".
+pub const STOPS: [TokenId; 3] = [0, 13, 30];
 /// Opens text that was said before this audio.
 pub const PREVIOUS: TokenId = 50361;
 pub const NO_SPEECH: TokenId = 50362;

@@ -3,12 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::english;
+use crate::language::wording;
+use crate::say;
+use crate::store::Id;
 use crate::timers::Timer;
-use crate::tools::{Detail, Outcome, Status};
-
-/// Names this long may be misheard by a letter. Shorter ones could then be another word.
-const FORGIVING_LENGTH: usize = 5;
+use crate::tools::{Context, Detail, Outcome, ask, fail, names};
 
 /// Which timers are meant. With nothing given, it is the only one that fits.
 #[derive(Deserialize, JsonSchema)]
@@ -21,34 +20,35 @@ pub struct Choice {
     /// Whether every timer is meant.
     #[serde(default)]
     pub all: bool,
+    #[schemars(skip)]
+    id: Option<Id>,
 }
 
 impl Choice {
     /// The timers that fit, of which there is at least one, or the reply that there are none.
-    pub fn among(&self, mut timers: Vec<Timer>) -> Result<Vec<Timer>, Outcome> {
+    pub fn among(&self, context: &Context) -> Result<Vec<Timer>, Outcome> {
+        let mut timers = context.world.timers.select(|timer| !timer.is_alarm());
         if timers.is_empty() {
-            return Err(Status::Failed.saying("You have no timers."));
+            return Err(fail(say!("no-timers")));
         }
-        timers
-            .retain(|timer| self.seconds.is_none_or(|seconds| seconds == u64::from(timer.seconds)));
+        timers.retain(|timer| {
+            self.id.is_none_or(|id| id == timer.id)
+                && self.seconds.is_none_or(|seconds| seconds == u64::from(timer.seconds))
+        });
         if let Some(wanted) = &self.name {
-            let closest =
-                timers.iter().filter_map(|timer| distance(wanted, timer.name.as_ref()?)).min();
-            timers.retain(|timer| {
-                closest.is_some()
-                    && timer.name.as_ref().and_then(|name| distance(wanted, name)) == closest
-            });
+            timers = names::closest(timers, wanted, |timer| timer.name.clone());
         }
-        if timers.is_empty() {
-            let words: Vec<String> = self
-                .seconds
-                .map(english::duration_adjective)
-                .into_iter()
-                .chain(self.name.clone())
-                .collect();
-            return Err(Status::Failed.saying(format!("You have no {} timer.", words.join(" "))));
+        let words: Vec<String> = self
+            .seconds
+            .map(wording::duration_adjective)
+            .into_iter()
+            .chain(self.name.clone())
+            .collect();
+        match (timers.is_empty(), words.is_empty()) {
+            (true, true) => Err(fail(say!("gone"))),
+            (true, false) => Err(fail(say!("no-such-timer", name = words.join(" ")))),
+            _ => Ok(timers),
         }
-        Ok(timers)
     }
 
     /// Narrows `timers` to those that `likely` picks, if any, and asks if that leaves doubt.
@@ -68,29 +68,14 @@ impl Choice {
             timers.retain(|timer| timer.name.is_none());
         }
         let mut labels: Vec<String> =
-            timers.iter().map(|timer| format!("the {}", timer.label())).collect();
+            timers.iter().map(|timer| say!("the", thing = timer.label())).collect();
         labels.sort();
         labels.dedup();
         match labels.len() {
             // No answer could tell namesakes apart, and the newest is likeliest to be the mistake.
             1 => Ok(timers.split_off(timers.len() - 1)),
-            2..=4 => Err(Status::Ask(Detail::Timer)
-                .saying(format!("Which one: {}?", english::list(&labels, "or")))),
-            _ => Err(Status::Ask(Detail::Timer)
-                .saying(format!("You have {} timers. Which one?", timers.len()))),
+            2..=4 => Err(ask(Detail::Timer, say!("ask-which", options = wording::one_of(&labels)))),
+            _ => Err(ask(Detail::Timer, say!("ask-among", count = timers.len(), kind = "timer"))),
         }
     }
-}
-
-/// How far `wanted` is from `name`, unless it is too far to be meant.
-fn distance(wanted: &str, name: &str) -> Option<usize> {
-    let (wanted, name) = (wanted.to_lowercase(), name.to_lowercase());
-    let plural = wanted.trim_end_matches('s') == name.trim_end_matches('s');
-    let distance = strsim::levenshtein(&wanted, &name);
-    (plural
-        || distance == 0
-        || (distance == 1
-            && name.len() >= FORGIVING_LENGTH
-            && !name.contains(|c: char| c.is_ascii_digit())))
-    .then_some(distance)
 }

@@ -1,217 +1,247 @@
 //! Starting, reporting, pausing, resuming and cancelling timers.
 
+mod adjust;
 mod choice;
+mod ringing;
 #[cfg(test)]
 mod tests;
 
-use chrono::{DateTime, Local, TimeDelta, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::choice::Choice;
-use super::{Context, Detail, Effect, Outcome, Status, Tool};
-use crate::timers::{Countdown, Timer, Timers};
-use crate::{english, store};
+pub use self::ringing::silence_alarms;
+use super::undo::Reversal;
+use super::{Attempt, Context, Detail, Effect, Outcome, Tool, ask, done, fail};
+use crate::language::wording::{self, duration};
+use crate::say;
+use crate::timers::{Countdown, Kind, Timer};
 
 const LONGEST_DAYS: u64 = 7;
+const LONGEST_NAME: usize = 200;
 const MOST_TIMERS: usize = 100;
+const POMODORO_SECONDS: u64 = 25 * 60;
 
-/// Lets a tool leave early with its reply.
-type Attempt = Result<String, Outcome>;
-
-fn conclude(attempt: Attempt) -> Outcome {
-    attempt
-        .map_or_else(|outcome| outcome, |reply| Status::Done.saying(english::capitalised(&reply)))
-}
-
-fn unsaved(error: rusqlite::Error) -> Outcome {
-    tracing::error!("cannot save a timer: {error}");
-    Status::Failed.saying(format!(
-        "I couldn't save that, because {}. Your timers are as they were.",
-        store::reason(&error)
-    ))
-}
-
-/// "pasta timer" for one, "3 timers" for more.
-fn subject(timers: &[Timer]) -> String {
-    match timers {
-        [only] => only.label(),
-        _ => english::count(timers.len() as u64, "timer"),
-    }
+pub fn tools() -> Vec<Tool> {
+    let plan = |seconds, context: &Context| {
+        Some(vec![context.now + TimeDelta::seconds(length(seconds).ok()?.into())])
+    };
+    vec![
+        Tool::new(
+            "timer.start",
+            Effect::Reversible,
+            "Starts a timer, which may have a name.",
+            start,
+        )
+        .planned_by(move |new: NewTimer, context| plan(new.seconds, context)),
+        Tool::new(
+            "timer.pomodoro",
+            Effect::Reversible,
+            "Starts rounds of work with breaks between.",
+            pomodoro,
+        )
+        .planned_by(move |new: Pomodoro, context| {
+            plan(new.seconds.or(Some(POMODORO_SECONDS)), context)
+        }),
+        Tool::new("timer.status", Effect::Reads, "Tells how long is left on the timers.", status),
+        Tool::new("timer.pause", Effect::Reversible, "Pauses a running timer.", pause),
+        Tool::new("timer.resume", Effect::Reversible, "Resumes a paused timer.", resume),
+        Tool::new(
+            "timer.cancel",
+            Effect::Reversible,
+            "Cancels a timer, or silences one that rings.",
+            cancel,
+        ),
+        Tool::new(
+            "timer.adjust",
+            Effect::Reversible,
+            "Lengthens, shortens or restarts a timer.",
+            adjust::adjust,
+        ),
+        Tool::new(
+            "alarm.snooze",
+            Effect::Reversible,
+            "Puts off what is ringing, or the last reminder.",
+            ringing::snooze,
+        ),
+        Tool::new(
+            "alarm.stop",
+            Effect::Reversible,
+            "Silences the alarm that is ringing.",
+            ringing::stop,
+        ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct NewTimer {
+struct NewTimer {
     /// How long it runs. The user is asked if this is missing.
     seconds: Option<u64>,
     /// What to call it, such as "pasta".
     name: Option<String>,
 }
 
-impl NewTimer {
-    fn length(&self) -> Result<u32, Outcome> {
-        match self.seconds {
-            None => Err(Status::Ask(Detail::Length).saying("For how long?")),
-            Some(seconds) if (1..=LONGEST_DAYS * 86_400).contains(&seconds) => Ok(seconds as u32),
-            Some(_) => Err(Status::Failed
-                .saying(format!("A timer can run from 1 second to {LONGEST_DAYS} days."))),
-        }
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Pomodoro {
+    /// The length of a round. The default is 25 minutes.
+    seconds: Option<u64>,
+}
+
+fn length(seconds: Option<u64>) -> Result<u32, Outcome> {
+    match seconds {
+        None => Err(ask(Detail::Length, say!("ask-length"))),
+        Some(seconds) if (1..=LONGEST_DAYS * 86_400).contains(&seconds) => Ok(seconds as u32),
+        Some(_) => Err(fail(say!("timer-range", days = LONGEST_DAYS))),
     }
 }
 
-pub struct Start(pub Timers);
+async fn start(NewTimer { seconds, name }: NewTimer, context: Context) -> Attempt {
+    let seconds = length(seconds)?;
+    let name = name.filter(|name| !name.trim().is_empty());
+    let reply = match &name {
+        None => say!("timer-set", length = duration(seconds.into())),
+        Some(name) if name.len() > LONGEST_NAME => {
+            return Err(fail(say!("too-long", bytes = LONGEST_NAME)));
+        }
+        Some(name) => say!("named-timer-set", name = name, length = duration(seconds.into())),
+    };
+    begin(Kind::Timer, name, seconds, reply, context).await
+}
 
-impl Tool for Start {
-    const NAME: &'static str = "timer.start";
-    const PURPOSE: &'static str = "Starts a timer, which may have a name.";
-    const EFFECT: Effect = Effect::Reversible;
-    type Arguments = NewTimer;
+async fn pomodoro(Pomodoro { seconds }: Pomodoro, context: Context) -> Attempt {
+    // A whole number of minutes, so that a fifth of it is a whole number of seconds.
+    let seconds = length(Some(seconds.unwrap_or(POMODORO_SECONDS)))?.next_multiple_of(60);
+    let reply = say!(
+        "pomodoro-set",
+        work = duration(seconds.into()),
+        rest = duration((seconds / 5).into())
+    );
+    begin(
+        Kind::Pomodoro { round: 1, resting: false },
+        Some(say!("pomodoro")),
+        seconds,
+        reply,
+        context,
+    )
+    .await
+}
 
-    async fn run(&self, new: NewTimer, context: &Context) -> Outcome {
-        let attempt = async {
-            let seconds = new.length()?;
-            if self.0.all().len() >= MOST_TIMERS {
-                return Err(Status::Failed
-                    .saying(format!("You have {MOST_TIMERS} timers, which is the limit.")));
-            }
-            let due = context.now.to_utc() + TimeDelta::seconds(seconds.into());
-            let timer = self.0.start(new.name, seconds, due).await.map_err(unsaved)?;
-            let name = timer.name.map(|name| name + " ").unwrap_or_default();
-            Ok(format!("{name}timer set for {}.", english::duration(timer.seconds.into())))
-        };
-        conclude(attempt.await)
+async fn begin(
+    kind: Kind,
+    name: Option<String>,
+    seconds: u32,
+    reply: String,
+    context: Context,
+) -> Attempt {
+    let mut draft = context.world.timers.draft().await;
+    if context.world.timers.count() >= MOST_TIMERS {
+        return Err(fail(say!("at-limit", count = MOST_TIMERS, kind = "timer")));
     }
+    let countdown = Countdown::Until(context.now.to_utc() + TimeDelta::seconds(seconds.into()));
+    let id = draft.new_id();
+    draft.put(Timer { id, name, seconds, countdown, kind });
+    Ok(done(reply).about("id", id).undone_by(Reversal::Timers(draft.commit().await?)))
+}
 
-    fn schedule(&self, new: &NewTimer, context: &Context) -> Vec<DateTime<Local>> {
-        new.length()
-            .iter()
-            .map(|&seconds| context.now + TimeDelta::seconds(seconds.into()))
-            .collect()
+/// "pasta timer" for one, "3 timers" for more.
+fn subject(timers: &[Timer]) -> String {
+    match timers {
+        [only] => only.label(),
+        _ => say!("count-of", count = timers.len(), kind = "timer"),
     }
 }
 
-pub struct Report(pub Timers);
+/// `reply`, with the timer as its subject if there is only one.
+fn concerning(timers: &[Timer], reply: String) -> Outcome {
+    done(reply).about("id", (timers.len() == 1).then(|| timers[0].id))
+}
 
-impl Tool for Report {
-    const NAME: &'static str = "timer.status";
-    const PURPOSE: &'static str = "Tells how long is left on one timer or on all of them.";
-    const EFFECT: Effect = Effect::Reads;
-    type Arguments = Choice;
-
-    async fn run(&self, choice: Choice, context: &Context) -> Outcome {
-        let now = context.now.to_utc();
-        match choice.among(self.0.all()) {
-            // That there are none is a true answer to the question.
-            Err(none) => Status::Done.saying(none.reply),
-            Ok(mut timers) => {
-                timers.sort_by_key(|timer| timer.left(now));
-                Status::Done.saying(
-                    timers.iter().map(|timer| progress(timer, now)).collect::<Vec<_>>().join(" "),
-                )
-            }
-        }
-    }
+async fn status(choice: Choice, context: Context) -> Attempt {
+    let (mut timers, now) =
+        (choice.among(&context).map_err(Outcome::into_answer)?, context.now.to_utc());
+    timers.sort_by_key(|timer| timer.left(now));
+    Ok(concerning(
+        &timers,
+        timers.iter().map(|timer| progress(timer, now)).collect::<Vec<_>>().join(" "),
+    ))
 }
 
 fn progress(timer: &Timer, now: DateTime<Utc>) -> String {
-    let (label, left) = (timer.label(), english::duration(timer.seconds_left(now)));
+    let (label, left) = (timer.label(), duration(timer.seconds_left(now)));
     match timer.due() {
-        None => format!("The {label} is paused with {left} left."),
-        Some(due) if due <= now => format!("The {label} is done."),
-        Some(_) => format!("The {label} has {left} left."),
+        None => say!("timer-is-paused", label = label, left = left),
+        Some(due) if due <= now => say!("timer-is-done", label = label),
+        Some(_) => say!("timer-has", label = label, left = left),
     }
 }
 
-pub struct Pause(pub Timers);
-
-impl Tool for Pause {
-    const NAME: &'static str = "timer.pause";
-    const PURPOSE: &'static str = "Pauses a running timer.";
-    const EFFECT: Effect = Effect::Reversible;
-    type Arguments = Choice;
-
-    async fn run(&self, choice: Choice, context: &Context) -> Outcome {
-        let now = context.now.to_utc();
-        let pause = |timer: &Timer| {
-            timer.due().filter(|&due| due > now).map(|due| Countdown::Paused(due - now))
-        };
-        conclude(change(&self.0, &choice, now, "paused", pause).await)
-    }
+async fn pause(choice: Choice, context: Context) -> Attempt {
+    let now = context.now.to_utc();
+    let pause = |timer: &Timer| {
+        timer.due().filter(|&due| due > now).map(|due| Countdown::Paused(due - now))
+    };
+    change(&choice, &context, "pause", pause).await
 }
 
-pub struct Resume(pub Timers);
-
-impl Tool for Resume {
-    const NAME: &'static str = "timer.resume";
-    const PURPOSE: &'static str = "Resumes a paused timer.";
-    const EFFECT: Effect = Effect::Reversible;
-    type Arguments = Choice;
-
-    async fn run(&self, choice: Choice, context: &Context) -> Outcome {
-        let now = context.now.to_utc();
-        let resume =
-            |timer: &Timer| timer.due().is_none().then(|| Countdown::Until(now + timer.left(now)));
-        conclude(change(&self.0, &choice, now, "resumed", resume).await)
-    }
+async fn resume(choice: Choice, context: Context) -> Attempt {
+    let now = context.now.to_utc();
+    let resume =
+        |timer: &Timer| timer.due().is_none().then(|| Countdown::Until(now + timer.left(now)));
+    change(&choice, &context, "resume", resume).await
 }
 
 /// Gives each chosen timer the countdown that `next` finds for it, where it finds one.
 async fn change(
-    timers: &Timers,
     choice: &Choice,
-    now: DateTime<Utc>,
+    context: &Context,
     verb: &str,
     next: impl Fn(&Timer) -> Option<Countdown>,
 ) -> Attempt {
-    let mut fitting = choice.among(timers.all())?;
+    let (mut draft, now) = (context.world.timers.draft().await, context.now.to_utc());
+    let (mut fitting, did) = (choice.among(context)?, say!("did", verb = verb));
     if let [only] = &fitting[..]
         && next(only).is_none()
     {
-        return Err(Status::Failed.saying(format!("That can't be {verb}. {}", progress(only, now))));
+        return Err(fail(say!("timer-cannot-be", did = did, progress = progress(only, now))));
     }
     fitting.retain(|timer| next(timer).is_some());
     if fitting.is_empty() {
-        return Err(Status::Failed.saying(format!("None of your timers can be {verb}.")));
+        return Err(fail(say!("no-timer-can-be", did = did)));
     }
     let chosen = choice.settle(fitting, |_| true)?;
-    timers
-        .set(chosen.iter().filter_map(|timer| Some((timer.id, next(timer)?))).collect())
-        .await
-        .map_err(unsaved)?;
-    Ok(match &chosen[..] {
-        [only] => format!(
-            "{} {verb} with {} left.",
-            only.label(),
-            english::duration(only.seconds_left(now))
+    for timer in &chosen {
+        draft.put(Timer { countdown: next(timer).unwrap_or(timer.countdown), ..timer.clone() });
+    }
+    let reply = match &chosen[..] {
+        [only] => say!(
+            "timer-changed",
+            label = only.label(),
+            did = did,
+            left = duration(only.seconds_left(now))
         ),
-        _ => format!("{} {verb}.", subject(&chosen)),
-    })
+        _ => say!("was", subject = subject(&chosen), did = did),
+    };
+    Ok(concerning(&chosen, reply).undone_by(Reversal::Timers(draft.commit().await?)))
 }
 
-pub struct Cancel(pub Timers);
-
-impl Tool for Cancel {
-    const NAME: &'static str = "timer.cancel";
-    const PURPOSE: &'static str = "Cancels a timer, or silences one that is ringing.";
-    const EFFECT: Effect = Effect::Reversible;
-    type Arguments = Choice;
-
-    async fn run(&self, choice: Choice, context: &Context) -> Outcome {
-        let ringing = |timer: &Timer| timer.due().is_some_and(|due| due <= context.now);
-        let attempt = async {
-            let chosen = choice.settle(choice.among(self.0.all())?, ringing)?;
-            let ids: Vec<_> = chosen.iter().map(|timer| timer.id).collect();
-            match self.0.cancel(ids.clone()).await {
-                Err(_) if chosen.iter().all(ringing) => self.0.forget(&ids),
-                saved => saved.map_err(unsaved)?,
-            }
-            Ok(format!(
-                "{} {}.",
-                subject(&chosen),
-                if chosen.iter().all(ringing) { "stopped" } else { "cancelled" }
-            ))
-        };
-        conclude(attempt.await)
+async fn cancel(choice: Choice, context: Context) -> Attempt {
+    let mut draft = context.world.timers.draft().await;
+    let ringing = |timer: &Timer| timer.is_ringing(context.now.to_utc());
+    let chosen = choice.settle(choice.among(&context)?, ringing)?;
+    chosen.iter().for_each(|timer| draft.remove(timer.id));
+    let reply = |verb| {
+        wording::capitalised(&say!(
+            "was",
+            subject = subject(&chosen),
+            did = say!("did", verb = verb)
+        ))
+    };
+    if chosen.iter().all(ringing) {
+        draft.insist().await;
+        return Ok(done(reply("stop")));
     }
+    Ok(done(reply("cancel")).undone_by(Reversal::Timers(draft.commit().await?)))
 }

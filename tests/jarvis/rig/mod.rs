@@ -1,6 +1,8 @@
 //! A home folder and a session bus of their own, in which to run the programs.
 
+mod desktop;
 mod process;
+mod server;
 mod sound;
 mod watch;
 
@@ -12,7 +14,9 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use self::desktop::Desktop;
 pub use self::process::{Process, Ran, eventually};
+pub use self::server::Server;
 pub use self::sound::{Card, dictate, write_wav};
 pub use self::watch::Watch;
 
@@ -49,7 +53,9 @@ impl Rig {
             fs::create_dir_all(link.parent().unwrap()).unwrap();
             std::os::unix::fs::symlink(models().join(file.path), link).unwrap();
         }
-        eventually("the bus is up", || rig.path("bus").exists());
+        eventually("the bus is up", || {
+            std::os::unix::net::UnixStream::connect(rig.path("bus")).is_ok()
+        });
         rig
     }
 

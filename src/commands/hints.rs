@@ -1,0 +1,60 @@
+//! Tells hearing what commands sound like.
+
+use std::sync::LazyLock;
+
+use super::grammar::{Clause, ENGLISH, Exact};
+use super::{Command, with_reader};
+use crate::hearing::{Ending, Expectations};
+use crate::language;
+
+/// Beyond this, a sentence gives the recogniser context enough.
+const MOST_WORDS_IN_A_SHORT_COMMAND: usize = 3;
+
+/// What hearing should know of the commands.
+pub fn expectations() -> Expectations {
+    static SHORT: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+        let entries =
+            ENGLISH.commands.iter().filter(|entry| entry.command != Command::Dismiss.name());
+        let mut all: Vec<_> = entries
+            .flat_map(|entry| entry.sentences.0.sentences(MOST_WORDS_IN_A_SHORT_COMMAND))
+            .collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    });
+    Expectations {
+        ending,
+        // Noise is often heard as "thanks", and so is "next".
+        is_command: |sentence| {
+            exact(sentence).is_some_and(|found| found.entry.command != Command::Dismiss.name())
+        },
+        examples: || &ENGLISH.examples,
+        short_commands: || &SHORT,
+    }
+}
+
+fn exact(sentence: &str) -> Option<Exact> {
+    with_reader(sentence, |reader| Clause::new(reader, reader.sentence.all()).exact())
+}
+
+/// How likely it is that the user has more to say after `sentence`.
+pub(super) fn ending(sentence: &str) -> Ending {
+    let words = language::Sentence::new(sentence).words;
+    let found = exact(sentence).filter(|found| !found.entry.partial);
+    match found {
+        // "Okay" and "cancel" dismiss, but more often they open a longer sentence.
+        Some(found) if found.entry.command == Command::Dismiss.name() => Ending::Unknown,
+        Some(found) if !found.open => Ending::Complete,
+        _ if words.last().is_some_and(|last| language::ENGLISH.is("unfinished", last)) => {
+            Ending::Unfinished
+        }
+        Some(found)
+            if !["text", "steps", "topic"]
+                .iter()
+                .any(|free| found.call.arguments.contains_key(*free)) =>
+        {
+            Ending::Extensible
+        }
+        _ => Ending::Unknown,
+    }
+}

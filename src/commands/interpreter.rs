@@ -1,0 +1,115 @@
+//! Reads a sentence by every means there is, the surest first.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::grammar::{self, Clause};
+use super::{Command, Phrases, paraphrase, router, with_reader};
+use crate::embedding::Embedder;
+use crate::language::Reader;
+use crate::tools::Call;
+
+/// A clause this long that means nothing to Jarvis is a request of its own, not an aside.
+const FEWEST_WORDS_IN_A_REQUEST: usize = 3;
+
+/// What a sentence asks for, taken by itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The sentence.
+    pub text: String,
+    /// In order. There are none if it was not understood.
+    pub commands: Vec<Command>,
+    /// Whether patterns gave them, with no guess at the meaning.
+    pub exact: bool,
+}
+
+/// Without an embedder, it knows only the exact sentences.
+#[derive(Clone, Default)]
+pub struct Interpreter {
+    /// The user's own phrases, which come before all others.
+    pub phrases: Arc<Phrases>,
+    /// What gives the router a sentence's meaning.
+    pub embedder: Option<Arc<Embedder>>,
+}
+
+impl Interpreter {
+    /// This may run a model for some milliseconds.
+    pub fn read(&self, text: &str) -> Reading {
+        let found = with_reader(text, |reader| {
+            let words = reader.sentence.all();
+            let exact = self.exactly(reader, words.clone()).map(|calls| (calls, true));
+            exact.or_else(|| Some((self.loosely(reader, words)?, false)))
+        });
+        let (calls, exact) = found.unwrap_or_default();
+        Reading {
+            text: text.into(),
+            commands: calls.into_iter().map(Command::from).collect(),
+            exact,
+        }
+    }
+
+    /// The call, and whether it keeps any "and" to itself.
+    fn one(&self, reader: &Reader, words: Range<usize>) -> Option<(Call, bool)> {
+        let clause = Clause::new(reader, words);
+        let own = self.phrases.read(&clause).map(|call| (call, true));
+        own.or_else(|| clause.exact().map(|exact| (exact.call, exact.entry.keeps_and)))
+    }
+
+    fn exactly(&self, reader: &Reader, words: Range<usize>) -> Option<Vec<Call>> {
+        let whole = self.one(reader, words.clone());
+        let mut splits = grammar::splits(reader, words).into_iter();
+        // Only the first part that is a command is tried, or a long text could be parted in endless ways.
+        let mut joined = || {
+            let (first, rest) =
+                splits.find_map(|(first, rest)| Some((self.one(reader, first)?.0, rest)))?;
+            Some(join([vec![first], self.exactly(reader, rest)?].concat()))
+                .filter(|calls| !calls.is_empty())
+        };
+        match whole {
+            Some((call, true)) => Some(vec![call]),
+            whole => joined().or(whole.map(|(call, _)| vec![call])),
+        }
+    }
+
+    fn loosely(&self, reader: &Reader, words: Range<usize>) -> Option<Vec<Call>> {
+        for (first, second) in grammar::splits(reader, words.clone()) {
+            let exact =
+                |words: &Range<usize>| self.one(reader, words.clone()).map(|(call, _)| call);
+            let (known, other, known_first) = match (exact(&first), exact(&second)) {
+                (Some(call), _) => (call, second, true),
+                (_, Some(call)) => (call, first, false),
+                _ => continue,
+            };
+            if known_first && Clause::new(reader, other.clone()).is_aside() {
+                return Some(join(vec![known]));
+            }
+            return match self.area(reader, other.clone()) {
+                // "Skip this song and move on to another" is one request.
+                Some(area) if known.tool.starts_with(area) => break,
+                Some(area) => {
+                    let guess = paraphrase::read(&Clause::new(reader, other), area)?;
+                    Some(join(if known_first { vec![known, guess] } else { vec![guess, known] }))
+                }
+                // Doing half of it would drop the other half in silence.
+                None if other.len() >= FEWEST_WORDS_IN_A_REQUEST => None,
+                None => break,
+            };
+        }
+        let area = self.area(reader, words.clone())?;
+        Some(vec![paraphrase::read(&Clause::new(reader, words), area)?])
+    }
+
+    fn area(&self, reader: &Reader, words: Range<usize>) -> Option<&'static str> {
+        let embedding = self.embedder.as_ref()?.embed(&reader.sentence.words[words].join(" "));
+        router::area(
+            &embedding.inspect_err(|error| tracing::error!("cannot embed: {error:#}")).ok()?,
+        )
+    }
+}
+
+/// "Skip this song and play the next one" is one skip, and "okay and" opens nothing.
+fn join(mut calls: Vec<Call>) -> Vec<Call> {
+    calls.dedup();
+    calls.retain(|call| matches!(Command::from(call.clone()), Command::Call(_)));
+    calls
+}

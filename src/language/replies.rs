@@ -1,0 +1,86 @@
+//! Everything that Jarvis says, from `replies.ftl`.
+
+use std::sync::LazyLock;
+
+pub use fluent_bundle::FluentValue as Fill;
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource};
+
+const SOURCE: &str = include_str!("../../languages/en/replies.ftl");
+
+static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
+    let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("it is a language")]);
+    // The marks are for mixing directions of script on a screen, and would reach the voice.
+    bundle.set_use_isolating(false);
+    let resource = FluentResource::try_new(SOURCE.into()).expect("the tests load this file");
+    bundle.add_resource(resource).expect("no message is there twice");
+    bundle
+});
+
+/// What [`say!`](crate::say) calls. A test holds each use of that to the file.
+pub fn reply<const N: usize>(key: &str, values: [(&'static str, Fill); N]) -> String {
+    let pattern = REPLIES.get_message(key).and_then(|message| message.value());
+    let pattern = pattern.unwrap_or_else(|| panic!("there is no reply called {key}"));
+    REPLIES.format_pattern(pattern, Some(&FluentArgs::from_iter(values)), &mut vec![]).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+    use std::path::Path;
+
+    use regex::Regex;
+
+    use super::*;
+
+    fn source_code(folder: &Path) -> String {
+        let read = |path: &Path| match path.is_dir() {
+            true => source_code(path),
+            false => std::fs::read_to_string(path).unwrap_or_default(),
+        };
+        folder.read_dir().unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+    }
+
+    /// The names that are given values at the top level of a macro's arguments.
+    fn names(arguments: &str) -> BTreeSet<String> {
+        let mut depth = 0;
+        let mut top = String::new();
+        for sign in arguments.chars() {
+            depth += i32::from("([{".contains(sign)) - i32::from(")]}".contains(sign));
+            match depth {
+                -1 => break,
+                0 => top.push(sign),
+                _ => {}
+            }
+        }
+        Regex::new(r",\s*(\w+) = ")
+            .unwrap()
+            .captures_iter(&top)
+            .map(|name| name[1].into())
+            .collect()
+    }
+
+    #[test]
+    fn every_reply_is_used_and_every_use_fills_its_variables() {
+        LazyLock::force(&REPLIES);
+        let variable = Regex::new(r"\$(\w+)").unwrap();
+        let message = Regex::new(r"(?m)^([\w-]+) =(.*(?:\n[ }].*)*)").unwrap();
+        let messages: BTreeMap<String, BTreeSet<String>> = message
+            .captures_iter(SOURCE)
+            .map(|found| {
+                (
+                    found[1].into(),
+                    variable.captures_iter(&found[2]).map(|name| name[1].into()).collect(),
+                )
+            })
+            .collect();
+        let code = source_code(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+        let mut unused: BTreeSet<_> = messages.keys().collect();
+        for used in Regex::new(r#"say!\(\s*"([\w-]+)""#).unwrap().captures_iter(&code) {
+            let (key, rest) = (used[1].to_owned(), &code[used.get(0).unwrap().end()..]);
+            assert_eq!(Some(&names(rest)), messages.get(&key), "{key}");
+            unused.remove(&key);
+        }
+        assert_eq!(unused, BTreeSet::new());
+    }
+}

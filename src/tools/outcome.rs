@@ -1,0 +1,146 @@
+//! How a call ends.
+
+use super::Arguments;
+use super::undo::Reversal;
+use crate::language::wording;
+use crate::{say, store};
+
+/// Lets a tool leave early, with `?`, by any outcome.
+pub type Attempt = Result<Outcome, Outcome>;
+
+/// It is in a subject if "undo" would take that very call back.
+pub const CHANGED: &str = "changed";
+
+/// How a call ended, and what to tell the user.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// How it ended.
+    pub status: Status,
+    /// A reply that claims no more than the status allows.
+    pub reply: String,
+    /// Arguments that name what it was about, for "cancel it" and "what about tomorrow".
+    pub subject: Arguments,
+    pub(super) reversal: Option<Box<Reversal>>,
+}
+
+/// The ways that a call can end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    /// It happened, and that was checked.
+    Done,
+    /// It was attempted, and the result cannot be seen.
+    Unverified,
+    /// It did not happen.
+    Failed,
+    /// Nothing happened yet: the reply asks for this detail.
+    Ask(Detail),
+    /// It goes on in the background.
+    Started,
+}
+
+/// Something that a request left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    /// A length of time.
+    Length,
+    /// Which timer is meant.
+    Timer,
+    /// When something is to happen.
+    Time,
+    /// When something is to be moved to.
+    NewTime,
+    /// The words of a reminder or a note.
+    Text,
+    /// Which alarm, reminder or routine is meant.
+    Routine,
+    /// The things for a list.
+    Items,
+    /// Which list is meant.
+    List,
+    /// A town or a time zone.
+    Place,
+    /// How loud.
+    Level,
+    /// What to work out.
+    Sum,
+}
+
+impl Status {
+    /// The word for it on D-Bus and in the journal.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Unverified => "unverified",
+            Self::Failed => "failed",
+            Self::Ask(_) => "ask",
+            Self::Started => "started",
+        }
+    }
+
+    /// This status with its reply.
+    pub fn saying(self, reply: impl AsRef<str>) -> Outcome {
+        let reply = wording::capitalised(reply.as_ref());
+        Outcome { status: self, reply, subject: Arguments::new(), reversal: None }
+    }
+}
+
+pub fn done(reply: String) -> Outcome {
+    Status::Done.saying(reply)
+}
+
+pub fn fail(reply: String) -> Outcome {
+    Status::Failed.saying(reply)
+}
+
+pub fn ask(detail: Detail, question: String) -> Outcome {
+    Status::Ask(detail).saying(question)
+}
+
+impl Outcome {
+    /// One outcome for several calls: all their replies, and the status that claims the least.
+    pub fn together(outcomes: Vec<Self>) -> Self {
+        let doubt = |status: &Status| match status {
+            Status::Done => 0,
+            Status::Started => 1,
+            Status::Unverified => 2,
+            Status::Failed => 3,
+            Status::Ask(_) => 4,
+        };
+        let status = outcomes.iter().map(|outcome| outcome.status).max_by_key(doubt);
+        let replies =
+            outcomes.into_iter().map(|outcome| outcome.reply).filter(|reply| !reply.is_empty());
+        status.unwrap_or(Status::Done).saying(replies.collect::<Vec<_>>().join(" "))
+    }
+
+    /// Adds to its subject.
+    pub(super) fn about(mut self, name: &str, value: impl Into<serde_json::Value>) -> Self {
+        let value = value.into();
+        if !value.is_null() {
+            self.subject.insert(name.into(), value);
+        }
+        self
+    }
+
+    /// Whether nothing happened, and nothing more is asked.
+    pub fn is_failure(&self) -> bool {
+        self.status == Status::Failed
+    }
+
+    /// That there is no such thing is a true answer to a question about it.
+    pub(super) fn into_answer(self) -> Self {
+        if self.is_failure() { done(self.reply) } else { self }
+    }
+
+    /// Lets "undo" take it back.
+    pub(super) fn undone_by(self, reversal: Reversal) -> Self {
+        Self { reversal: Some(reversal.into()), ..self.about(CHANGED, true) }
+    }
+}
+
+impl From<rusqlite::Error> for Outcome {
+    fn from(error: rusqlite::Error) -> Self {
+        tracing::error!("cannot use the database: {error}");
+        fail(say!("unsaved", reason = store::reason(&error)))
+    }
+}

@@ -1,0 +1,84 @@
+//! A tool: a typed function, with a name and a declared effect.
+
+use chrono::{DateTime, Local};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Arguments, Attempt, Context, fail};
+use crate::say;
+
+/// What a tool does to the world, which decides what the gate asks of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// It changes nothing.
+    Reads,
+    /// What it changes can be put back.
+    Reversible,
+    /// What it changes cannot be put back.
+    Irreversible,
+    /// It sends the user's data off this machine.
+    SendsData,
+}
+
+type Run = dyn Fn(&Arguments, Context) -> BoxFuture<'static, Attempt> + Send + Sync;
+type Plan = dyn Fn(&Arguments, &Context) -> Vec<DateTime<Local>> + Send + Sync;
+
+/// One thing that Jarvis can do.
+pub struct Tool {
+    pub(super) name: String,
+    pub(super) purpose: String,
+    pub(super) effect: Effect,
+    pub(super) schema: fn() -> Schema,
+    pub(super) check: fn(&Arguments) -> serde_json::Result<()>,
+    pub(super) run: Box<Run>,
+    pub(super) plan: Box<Plan>,
+}
+
+impl Tool {
+    /// `name` is `area.verb`, `purpose` is one sentence, and the schema is that of `run`'s argument.
+    pub fn new<Typed, Running>(
+        name: impl Into<String>,
+        effect: Effect,
+        purpose: impl Into<String>,
+        run: impl Fn(Typed, Context) -> Running + Send + Sync + 'static,
+    ) -> Self
+    where
+        Typed: DeserializeOwned + JsonSchema,
+        Running: Future<Output = Attempt> + Send + 'static,
+    {
+        let run = move |arguments: &Arguments, context| match typed(arguments) {
+            Ok(arguments) => run(arguments, context).boxed(),
+            Err(error) => {
+                std::future::ready(Err(fail(say!("malformed", error = error.to_string())))).boxed()
+            }
+        };
+        Self {
+            name: name.into(),
+            purpose: purpose.into(),
+            effect,
+            schema: || schemars::schema_for!(Typed),
+            check: |arguments| typed::<Typed>(arguments).map(drop),
+            run: Box::new(run),
+            plan: Box::new(|_, _| vec![]),
+        }
+    }
+
+    /// Adds the way to tell when what a call would schedule would fire.
+    pub fn planned_by<Typed: DeserializeOwned>(
+        self,
+        plan: impl Fn(Typed, &Context) -> Option<Vec<DateTime<Local>>> + Send + Sync + 'static,
+    ) -> Self {
+        let plan = move |arguments: &Arguments, context: &Context| {
+            typed(arguments).ok().and_then(|arguments| plan(arguments, context)).unwrap_or_default()
+        };
+        Self { plan: Box::new(plan), ..self }
+    }
+}
+
+fn typed<Typed: DeserializeOwned>(arguments: &Arguments) -> serde_json::Result<Typed> {
+    serde_json::from_value(arguments.clone().into())
+}

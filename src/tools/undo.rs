@@ -1,0 +1,83 @@
+//! Takes back the latest action, even after a restart.
+
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+
+use super::list::List;
+use super::media::{self, Move};
+use super::note::Note;
+use super::{Attempt, Context, Effect, Nothing, Outcome, Tool, done, fail, volume};
+use crate::audio::volume::Volume;
+use crate::routines::Routine;
+use crate::say;
+use crate::store::{Change, Record, Table};
+use crate::timers::Timer;
+
+const MOST_KEPT: i64 = 100;
+/// Nobody who says "undo" means something from last week.
+const REACH_SECONDS: i64 = 86_400;
+
+/// How to take an action back. This is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reversal {
+    Timers(Vec<Change<Timer>>),
+    Routines(Vec<Change<Routine>>),
+    Lists(Vec<Change<List>>),
+    Notes(Vec<Change<Note>>),
+    Volume(Volume),
+    Media(Move),
+}
+
+pub fn tools() -> Vec<Tool> {
+    let purpose = "Takes back the latest action of the last day.";
+    vec![Tool::new("assistant.undo", Effect::Reversible, purpose, undo)]
+}
+
+pub async fn record(reversal: &Reversal, reply: &str, context: &Context) {
+    let reversal = serde_json::to_string(reversal).expect("every key is a string");
+    let row = (context.now.timestamp(), reply.to_owned(), reversal);
+    let saved = context.world.store.with(move |db| {
+        db.execute("INSERT INTO undo (at, reply, reversal) VALUES (?1, ?2, ?3)", row)?;
+        db.execute("DELETE FROM undo WHERE id <= last_insert_rowid() - ?1", [MOST_KEPT])
+    });
+    if let Err(error) = saved.await {
+        tracing::warn!("that action cannot be undone: {error}");
+    }
+}
+
+async fn undo(_: Nothing, context: Context) -> Attempt {
+    let (world, since) = (&context.world, context.now.timestamp() - REACH_SECONDS);
+    let latest = world.store.with(move |db| {
+        let sql = "SELECT id, reply, reversal FROM undo WHERE at > ?1 ORDER BY id DESC LIMIT 1";
+        db.query_row(sql, [since], |row| <(i64, String, String)>::try_from(row)).optional()
+    });
+    let (id, reply, reversal) = latest.await?.ok_or_else(|| fail(say!("nothing-to-undo")))?;
+    let undone = match serde_json::from_str(&reversal) {
+        Ok(Reversal::Timers(changes)) => reverse(&world.timers, changes).await?,
+        Ok(Reversal::Routines(changes)) => reverse(&world.routines, changes).await?,
+        Ok(Reversal::Lists(changes)) => reverse(&world.lists, changes).await?,
+        Ok(Reversal::Notes(changes)) => reverse(&world.notes, changes).await?,
+        Ok(Reversal::Volume(old)) => Some(volume::change(move |_| old, &context).await),
+        Ok(Reversal::Media(back)) => Some(media::go(back, context.clone()).await),
+        Err(_) => None,
+    };
+    world.store.with(move |db| db.execute("DELETE FROM undo WHERE id = ?1", [id])).await?;
+    match undone.ok_or_else(|| fail(say!("changed-since", reply = &reply)))? {
+        Ok(Outcome { status, reply: new, .. }) if !new.is_empty() => Ok(status.saying(new)),
+        other => other.map(|_| done(say!("undone", reply = reply))),
+    }
+}
+
+/// Absent if a record has changed since, which putting it back would lose.
+async fn reverse<T: Record>(
+    table: &Table<T>,
+    changes: Vec<Change<T>>,
+) -> Result<Option<Attempt>, Outcome> {
+    let mut draft = table.draft().await;
+    if !draft.reverse(changes) {
+        return Ok(None);
+    }
+    draft.commit().await?;
+    Ok(Some(Ok(done(String::new()))))
+}

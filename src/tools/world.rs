@@ -1,0 +1,94 @@
+//! What tools work on.
+
+use std::sync::{Arc, Mutex};
+
+use chrono::{DateTime, Local, Utc};
+use tokio::sync::{mpsc, oneshot};
+
+use super::Outcome;
+use super::list::List;
+use super::note::Note;
+use super::weather::Atlas;
+use crate::config::Settings;
+use crate::routines::{self, Missed, Routine};
+use crate::store::{Store, Table};
+use crate::timers::Timer;
+use crate::web::Web;
+
+/// Set once the built-in routines have been added, so that one that is removed stays away.
+const BUILT_IN_ROUTINES: &str = "built_in_routines";
+
+/// Asks for a routine's steps to be taken now, and for what came of them.
+pub type RunNow = (Routine, oneshot::Sender<Outcome>);
+
+/// The user's things, and the ways out to the desktop and the network.
+pub struct World {
+    /// The timers, and the alarms that have gone off.
+    pub timers: Table<Timer>,
+    /// The alarms, reminders and other routines.
+    pub routines: Table<Routine>,
+    /// What did not reach the user.
+    pub missed: Table<Missed>,
+    /// The words of the reminder that fired last, and when, for "snooze".
+    pub last_reminder: Mutex<Option<(String, DateTime<Utc>)>>,
+    pub(super) lists: Table<List>,
+    pub(super) notes: Table<Note>,
+    pub(super) store: Store,
+    pub(super) web: Web,
+    pub(super) atlas: Atlas,
+    pub(super) bus: Option<zbus::Connection>,
+    /// The player that Jarvis last paused.
+    pub(super) paused: Mutex<Option<String>>,
+    pub(super) run_now: mpsc::UnboundedSender<RunNow>,
+}
+
+/// The circumstances of a call.
+#[derive(Clone)]
+pub struct Context {
+    /// The time of the request.
+    pub now: DateTime<Local>,
+    /// The settings in force.
+    pub settings: Arc<Settings>,
+    /// Whether a routine made the call, rather than a person.
+    pub unprompted: bool,
+    /// What it may work on.
+    pub world: Arc<World>,
+}
+
+impl World {
+    /// Reads what is saved in `store`. Whoever holds the receiver runs routines on request.
+    pub async fn load(
+        store: Store,
+        bus: Option<zbus::Connection>,
+    ) -> rusqlite::Result<(Arc<Self>, mpsc::UnboundedReceiver<RunNow>)> {
+        let (run_now, requested) = mpsc::unbounded_channel();
+        let world = Self {
+            timers: Table::load(store.clone()).await?,
+            routines: Table::load(store.clone()).await?,
+            missed: Table::load(store.clone()).await?,
+            lists: Table::load(store.clone()).await?,
+            notes: Table::load(store.clone()).await?,
+            last_reminder: Mutex::default(),
+            web: Web::default(),
+            atlas: Atlas::default(),
+            paused: Mutex::default(),
+            store,
+            bus,
+            run_now,
+        };
+        if let Err(error) = world.add_built_in_routines().await {
+            tracing::warn!("cannot save the built-in routines: {error}");
+        }
+        Ok((Arc::new(world), requested))
+    }
+
+    async fn add_built_in_routines(&self) -> rusqlite::Result<()> {
+        if self.store.recall(BUILT_IN_ROUTINES).await?.is_none() && self.routines.count() == 0 {
+            let mut draft = self.routines.draft().await;
+            let built_in = routines::built_in(Local::now(), || draft.new_id());
+            built_in.into_iter().for_each(|routine| draft.put(routine));
+            draft.commit().await?;
+        }
+        self.store.remember(BUILT_IN_ROUTINES, "1".into()).await
+    }
+}

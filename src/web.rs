@@ -1,0 +1,91 @@
+//! Fetches from the network, within limits of time and size.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use reqwest::{Client, Url};
+
+use crate::say;
+
+/// Two requests in a row still end within a tool's deadline.
+const PATIENCE: Duration = Duration::from_secs(8);
+const MOST_BYTES: usize = 10 << 20;
+
+/// Why there is no answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Failure {
+    Unreachable,
+    Slow,
+    Refused(u16),
+    TooLarge,
+    Unreadable,
+}
+
+/// A client that costs nothing until it is first used.
+#[derive(Default)]
+pub struct Web {
+    proxied: OnceLock<Client>,
+    direct: OnceLock<Client>,
+}
+
+impl Web {
+    /// The body at `address`, with `query` added.
+    pub async fn get(&self, address: &str, query: &[(&str, &str)]) -> Result<Vec<u8>, Failure> {
+        let url = Url::parse(address).map_err(|_| Failure::Unreachable)?;
+        let request = self.client(&url)?.get(url).timeout(PATIENCE);
+        let request = if query.is_empty() { request } else { request.query(query) };
+        let (mut response, mut body) = (request.send().await?.error_for_status()?, Vec::new());
+        while let Some(chunk) = response.chunk().await? {
+            body.extend(chunk);
+            if body.len() > MOST_BYTES {
+                return Err(Failure::TooLarge);
+            }
+        }
+        Ok(body)
+    }
+
+    /// One that uses the system's proxy, unless `url` is on this machine.
+    fn client(&self, url: &Url) -> Result<&Client, Failure> {
+        let builder = Client::builder().user_agent(concat!("Jarvis/", env!("CARGO_PKG_VERSION")));
+        let (slot, builder) = if is_loopback(url) {
+            (&self.direct, builder.no_proxy())
+        } else {
+            (&self.proxied, builder)
+        };
+        match slot.get() {
+            Some(client) => Ok(client),
+            None => Ok(builder.build().map(|client| slot.get_or_init(|| client))?),
+        }
+    }
+}
+
+/// Whether `url` names this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        match error.status() {
+            Some(status) => Self::Refused(status.as_u16()),
+            None if error.is_timeout() => Self::Slow,
+            None if error.is_decode() => Self::Unreadable,
+            None => Self::Unreachable,
+        }
+    }
+}
+
+impl Failure {
+    /// What went wrong with `source`, such as "the weather service", as a sentence.
+    pub fn describe(self, source: &str) -> String {
+        crate::language::wording::sentence(&match self {
+            Self::Unreachable => say!("web-unreachable", source = source),
+            Self::Slow => say!("web-slow", source = source),
+            Self::Refused(status) => say!("web-refused", source = source, status = status),
+            Self::TooLarge => say!("web-too-large", source = source),
+            Self::Unreadable => say!("web-unreadable", source = source),
+        })
+    }
+}
