@@ -61,6 +61,17 @@
     </method>
 
     <!--
+      Calls one tool through the gate, as a program rather than as the user. The arguments are a JSON
+      object, and the outcome is as for Turn. After "ask", nothing has happened.
+    -->
+    <method name="CallTool">
+      <arg name="name" type="s" direction="in"/>
+      <arg name="arguments" type="s" direction="in"/>
+      <arg name="reply" type="s" direction="out"/>
+      <arg name="outcome" type="s" direction="out"/>
+    </method>
+
+    <!--
       Makes a routine, and returns its org.jarvis.Routine1 object. The name may be empty. "when" and
       the steps are as for that interface's Change.
     -->

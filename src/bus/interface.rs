@@ -59,6 +59,18 @@ impl Interface {
         Ok(json(&self.0.explain(text, now).await?))
     }
 
+    #[zbus(out_args("reply", "outcome"))]
+    async fn call_tool(&self, name: String, arguments: &str) -> Result<(String, String), Error> {
+        let arguments = serde_json::from_str(arguments).map_err(|error| {
+            Error::Invalid(format!("the arguments are not a JSON object: {error}"))
+        })?;
+        let outcome = self.0.call(&crate::tools::Call { tool: name, arguments }).await;
+        Ok((
+            [outcome.reply].into_iter().chain(outcome.data).collect::<Vec<_>>().join("\n\n"),
+            outcome.status.name().into(),
+        ))
+    }
+
     #[zbus(out_args("routine"))]
     async fn add_routine(
         &self,

@@ -21,6 +21,7 @@ pub trait Assistant {
         when: &str,
         steps: Vec<(String, String)>,
     ) -> zbus::Result<zbus::OwnedObjectPath>;
+    fn call_tool(&self, name: &str, arguments: &str) -> zbus::Result<(String, String)>;
     fn signal(&self, name: &str) -> zbus::Result<()>;
     fn describe_tools(&self) -> zbus::Result<String>;
 

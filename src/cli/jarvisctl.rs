@@ -10,7 +10,9 @@ use serde_json::json;
 
 use super::exit::{self, Exit};
 use super::output::Output;
-use super::{client, devices, doctor, models, routine, settings, status, talk, watch};
+use super::{
+    client, devices, doctor, key, mcp, models, read, routine, settings, setup, status, talk, watch,
+};
 use crate::config::paths::Paths;
 
 /// Talk to Jarvis, and look after it.
@@ -61,6 +63,20 @@ enum Command {
     },
     /// List what Jarvis can do
     Tools,
+    /// Print the text that Jarvis would read from a file or a web page
+    Read {
+        #[arg(value_name = "FILE_OR_URL")]
+        source: String,
+    },
+    /// Serve Jarvis's tools to another program, over MCP on standard input and output
+    Mcp,
+    /// Choose devices, a name, a town, a voice and a chat model, step by step
+    Setup,
+    /// Keep or remove the key of a hosted model
+    Key {
+        #[command(subcommand)]
+        command: key::Command,
+    },
     /// List microphones and speakers, or try one
     Devices {
         #[command(subcommand)]
@@ -119,6 +135,10 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Watch => watch::run(output).await?,
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
         Command::Routine { command } => routine::run(command, output).await?,
+        Command::Read { source } => read::run(&source, &paths, output).await?,
+        Command::Mcp => mcp::serve().await?,
+        Command::Setup => setup::run(&paths).await?,
+        Command::Key { command } => key::run(command, output).await?,
         Command::Tools => status::tools(output).await?,
         Command::Devices { command } => return devices::run(command, &paths, output),
         Command::Models { command } => return models::run(command, &paths, output).await,

@@ -61,6 +61,20 @@ pub fn address<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> 
     )
 }
 
+pub fn context<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
+    checked(
+        input,
+        |tokens| (2048..=2_000_000).contains(tokens),
+        "a number of tokens from 2048 to 2000000",
+    )
+}
+
+pub fn search_engine<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    let valid =
+        |engine: &String| engine.eq_ignore_ascii_case("duckduckgo") || is_web_address(engine);
+    checked(input, valid, "\"duckduckgo\" or the address of a SearXNG server")
+}
+
 pub fn feeds<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     let feeds = one_or_more(input)
         .ok()

@@ -16,6 +16,10 @@ pub struct Paths {
 }
 
 impl Paths {
+    /// The folder with the settings, the persona, plugins and skills.
+    pub fn config(&self) -> &std::path::Path {
+        self.settings.parent().expect("a file is in a folder")
+    }
     /// Reads `XDG_CONFIG_HOME`, `XDG_DATA_HOME` and `JARVIS_MODELS`.
     pub fn from_environment() -> Result<Self> {
         let (config, data) = dirs::config_dir()

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chrono::NaiveTime;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
 
@@ -31,6 +32,17 @@ pub struct Settings {
     /// The `[[phrases]]` tables.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub phrases: Vec<Phrase>,
+    /// The `[[models]]` tables, in the order to try them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<ModelSettings>,
+    /// The `[web]` table.
+    pub web: WebSettings,
+    /// The `[[mcp]]` tables.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mcp: Vec<McpSettings>,
+    /// The `[tools]` table: a policy for a tool's name, or for an area.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tools: BTreeMap<String, Policy>,
 }
 
 /// Which devices to use.

@@ -6,7 +6,12 @@ pub use fluent_bundle::FluentValue as Fill;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 
-const SOURCE: &str = include_str!("../../languages/en/replies.ftl");
+const SOURCE: &str = concat!(
+    include_str!("../../languages/en/replies.ftl"),
+    include_str!("../../languages/en/models.ftl"),
+    include_str!("../../languages/en/web.ftl"),
+    include_str!("../../languages/en/extensions.ftl"),
+);
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
     let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("it is a language")]);

@@ -135,6 +135,15 @@ impl Hub {
         self.conversation.follow_up = Duration::from_secs_f64(settings.hearing.follow_up_seconds);
         self.turns.transcripts = settings.journal.transcripts;
         self.configure_interpreter(&settings);
+        {
+            static E: std::sync::LazyLock<tokio::sync::Mutex<crate::extensions::Extensions>> =
+                std::sync::LazyLock::new(Default::default);
+            for problem in
+                E.lock().await.configure(&settings, self.paths.config(), &self.assistant.gate).await
+            {
+                tracing::warn!("{problem}");
+            }
+        }
         self.snapshot.send_modify(|snapshot| snapshot.settings = settings);
         self.turns.publish(Notice::Reloaded);
         self.parts.configure(&self.snapshot.borrow());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use chrono::{DateTime, Local};
@@ -16,41 +17,64 @@ const DEADLINE: Duration = Duration::from_secs(20);
 
 /// The tools, and the rules for calling them.
 pub struct Gate {
-    tools: BTreeMap<String, Tool>,
+    own: BTreeMap<String, Arc<Tool>>,
+    /// Those of other programs, which come and go.
+    foreign: RwLock<BTreeMap<String, Arc<Tool>>>,
 }
 
 /// What a caller needs to know of a tool.
 #[derive(Serialize)]
-pub struct Description<'a> {
+pub struct Description {
     /// Its name, as `area.verb`.
-    pub name: &'a str,
+    pub name: String,
     /// What it does.
-    pub purpose: &'a str,
+    pub purpose: String,
     /// What it does to the world.
     pub effect: Effect,
     /// The JSON Schema of its arguments.
-    pub schema: schemars::Schema,
+    pub schema: serde_json::Value,
 }
 
 impl FromIterator<Tool> for Gate {
     fn from_iter<Tools: IntoIterator<Item = Tool>>(tools: Tools) -> Self {
-        Self { tools: tools.into_iter().map(|tool| (tool.name.clone(), tool)).collect() }
+        Self { own: by_name(tools), foreign: RwLock::default() }
     }
 }
 
+fn by_name(tools: impl IntoIterator<Item = Tool>) -> BTreeMap<String, Arc<Tool>> {
+    tools.into_iter().map(|tool| (tool.name.clone(), tool.into())).collect()
+}
+
 impl Gate {
-    /// Every tool, by name.
-    pub fn describe(&self) -> Vec<Description<'_>> {
-        let describe = |name| {
-            let Tool { purpose, effect, schema, .. } = &self.tools[name];
-            Description { name, purpose, effect: *effect, schema: schema() }
+    /// Replaces all the tools of other programs. None can take the name of one of Jarvis's own.
+    pub fn offer(&self, mut tools: Vec<Tool>) {
+        tools.retain(|tool| !self.own.contains_key(&tool.name));
+        *self.foreign.write().expect("nothing panics with it") = by_name(tools);
+    }
+
+    /// Every tool: Jarvis's own by name, and then the others.
+    pub fn describe(&self) -> Vec<Description> {
+        let describe = |tool: &Arc<Tool>| Description {
+            name: tool.name.clone(),
+            purpose: tool.purpose.clone(),
+            effect: tool.effect,
+            schema: (tool.schema)(),
         };
-        self.tools.keys().map(|name| describe(name.as_str())).collect()
+        self.own
+            .values()
+            .chain(self.foreign.read().expect("nothing panics with it").values())
+            .map(describe)
+            .collect()
+    }
+
+    fn find(&self, name: &str) -> Result<Arc<Tool>, String> {
+        let foreign = || self.foreign.read().expect("nothing panics with it").get(name).cloned();
+        self.own.get(name).cloned().or_else(foreign).ok_or_else(|| say!("no-tool", name = name))
     }
 
     /// The effect of a call, or what is wrong with it. Nothing is run.
     pub fn check(&self, call: &Call) -> Result<Effect, String> {
-        let tool = self.tools.get(&call.tool).ok_or_else(|| say!("no-tool", name = &call.tool))?;
+        let tool = self.find(&call.tool)?;
         (tool.check)(&call.arguments)
             .map_err(|error| say!("malformed", error = error.to_string()))?;
         Ok(tool.effect)
@@ -61,9 +85,15 @@ impl Gate {
         match self.check(call) {
             Err(mistake) => return fail(mistake),
             Ok(Effect::Irreversible | Effect::SendsData) => return fail(say!("needs-a-person")),
-            Ok(Effect::Reads | Effect::Reversible) => {}
+            Ok(Effect::Unknown)
+                if context.settings.tools.get(&call.tool)
+                    != Some(&crate::config::chat::Policy::Allow) =>
+            {
+                return fail(say!("needs-a-person"));
+            }
+            Ok(_) => {}
         }
-        let running = (self.tools[&call.tool].run)(&call.arguments, context.clone());
+        let running = (self.find(&call.tool).unwrap().run)(&call.arguments, context.clone());
         match tokio::time::timeout(DEADLINE, AssertUnwindSafe(running).catch_unwind()).await {
             Ok(Ok(Ok(mut outcome) | Err(mut outcome))) => {
                 // "Undo" is for what the user did, whatever a routine has done since.
@@ -79,10 +109,7 @@ impl Gate {
 
     /// When what a call would schedule would fire. Nothing is run.
     pub fn schedule(&self, call: &Call, context: &Context) -> Vec<DateTime<Local>> {
-        self.tools
-            .get(&call.tool)
-            .map(|tool| (tool.plan)(&call.arguments, context))
-            .unwrap_or_default()
+        self.find(&call.tool).map(|tool| (tool.plan)(&call.arguments, context)).unwrap_or_default()
     }
 }
 

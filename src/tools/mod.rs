@@ -21,15 +21,16 @@ mod tool;
 mod undo;
 mod volume;
 mod weather;
+mod web;
 mod world;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::gate::{Description, Gate};
-use self::outcome::{Attempt, ask, done, fail};
-pub use self::outcome::{CHANGED, Detail, Outcome, Status};
-pub use self::tool::{Effect, Tool};
+pub use self::outcome::{Attempt, CHANGED, Detail, Outcome, Status};
+use self::outcome::{ask, done, fail};
+pub use self::tool::{Effect, Reach, Tool};
 pub use self::world::{Context, RunNow, World};
 
 /// A call's arguments, by name.
@@ -73,6 +74,7 @@ pub fn built_in() -> Gate {
         undo::tools,
         volume::tools,
         weather::tools,
+        web::tools,
     ];
     families.into_iter().flat_map(|tools| tools()).collect()
 }

@@ -20,6 +20,8 @@ pub struct Outcome {
     pub reply: String,
     /// Arguments that name what it was about, for "cancel it" and "what about tomorrow".
     pub subject: Arguments,
+    /// What a model is given beside the reply, such as the text of a page. It is never spoken.
+    pub data: Option<String>,
     pub(super) reversal: Option<Box<Reversal>>,
 }
 
@@ -81,7 +83,7 @@ impl Status {
     /// This status with its reply.
     pub fn saying(self, reply: impl AsRef<str>) -> Outcome {
         let reply = wording::capitalised(reply.as_ref());
-        Outcome { status: self, reply, subject: Arguments::new(), reversal: None }
+        Outcome { status: self, reply, subject: Arguments::new(), data: None, reversal: None }
     }
 }
 
@@ -111,6 +113,11 @@ impl Outcome {
         let replies =
             outcomes.into_iter().map(|outcome| outcome.reply).filter(|reply| !reply.is_empty());
         status.unwrap_or(Status::Done).saying(replies.collect::<Vec<_>>().join(" "))
+    }
+
+    /// Adds what a model is given beside the reply.
+    pub fn with_data(self, data: String) -> Self {
+        Self { data: Some(data), ..self }
     }
 
     /// Adds to its subject.

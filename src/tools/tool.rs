@@ -1,11 +1,13 @@
-//! A tool: a typed function, with a name and a declared effect.
+//! A tool: a function, with a name, a schema and a declared effect.
 
 use chrono::{DateTime, Local};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use schemars::{JsonSchema, Schema};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::{Arguments, Attempt, Context, fail};
 use crate::say;
@@ -22,6 +24,19 @@ pub enum Effect {
     Irreversible,
     /// It sends the user's data off this machine.
     SendsData,
+    /// Another program does it, and Jarvis has only that program's word on what.
+    Unknown,
+}
+
+/// How a tool reaches beyond this machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    /// It does not.
+    Home,
+    /// Its arguments go to a service that the user chose.
+    Service,
+    /// It fetches the address in its `url` argument.
+    Address,
 }
 
 type Run = dyn Fn(&Arguments, Context) -> BoxFuture<'static, Attempt> + Send + Sync;
@@ -32,7 +47,10 @@ pub struct Tool {
     pub(super) name: String,
     pub(super) purpose: String,
     pub(super) effect: Effect,
-    pub(super) schema: fn() -> Schema,
+    pub(super) reach: Reach,
+    /// Whether its outcome may hold words that neither Jarvis nor the user wrote.
+    pub(super) quotes: bool,
+    pub(super) schema: Box<dyn Fn() -> Value + Send + Sync>,
     pub(super) check: fn(&Arguments) -> serde_json::Result<()>,
     pub(super) run: Box<Run>,
     pub(super) plan: Box<Plan>,
@@ -47,7 +65,7 @@ impl Tool {
         run: impl Fn(Typed, Context) -> Running + Send + Sync + 'static,
     ) -> Self
     where
-        Typed: DeserializeOwned + JsonSchema,
+        Typed: DeserializeOwned + JsonSchema + 'static,
         Running: Future<Output = Attempt> + Send + 'static,
     {
         let run = move |arguments: &Arguments, context| match typed(arguments) {
@@ -60,11 +78,36 @@ impl Tool {
             name: name.into(),
             purpose: purpose.into(),
             effect,
-            schema: || schemars::schema_for!(Typed),
+            reach: Reach::Home,
+            quotes: false,
+            schema: Box::new(schema::<Typed>),
             check: |arguments| typed::<Typed>(arguments).map(drop),
             run: Box::new(run),
             plan: Box::new(|_, _| vec![]),
         }
+    }
+
+    /// A tool of another program's, which checks its own arguments against its own `schema`.
+    pub fn foreign<Running: Future<Output = Attempt> + Send + 'static>(
+        name: String,
+        purpose: String,
+        schema: Value,
+        run: impl Fn(Arguments, Context) -> Running + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            schema: Box::new(move || schema.clone()),
+            ..Self::new(name, Effect::Unknown, purpose, run).quoting()
+        }
+    }
+
+    /// Declares how it reaches beyond this machine.
+    pub fn reaching(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// Declares that its outcome may hold text from outside.
+    pub fn quoting(self) -> Self {
+        Self { quotes: true, ..self }
     }
 
     /// Adds the way to tell when what a call would schedule would fire.
@@ -81,4 +124,10 @@ impl Tool {
 
 fn typed<Typed: DeserializeOwned>(arguments: &Arguments) -> serde_json::Result<Typed> {
     serde_json::from_value(arguments.clone().into())
+}
+
+/// With no references, which some models' servers cannot follow.
+fn schema<Typed: JsonSchema>() -> Value {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<Typed>().to_value()
 }

@@ -46,7 +46,7 @@ impl Web {
     }
 
     /// One that uses the system's proxy, unless `url` is on this machine.
-    fn client(&self, url: &Url) -> Result<&Client, Failure> {
+    pub fn client(&self, url: &Url) -> Result<&Client, Failure> {
         let builder = Client::builder().user_agent(concat!("Jarvis/", env!("CARGO_PKG_VERSION")));
         let (slot, builder) = if is_loopback(url) {
             (&self.direct, builder.no_proxy())

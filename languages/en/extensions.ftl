@@ -1,0 +1,1 @@
+# Replies about the extensions. replies.ftl says how these are written.

@@ -1,0 +1,1 @@
+# Replies about chat models. replies.ftl says how these are written.

@@ -1,0 +1,1 @@
+# Replies about the web. replies.ftl says how these are written.
