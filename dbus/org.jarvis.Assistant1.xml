@@ -20,8 +20,9 @@
     <!--
       Ask, with more detail. The outcome is "done", "unverified", "failed", "started" or "ask".
       After "ask", the next typed turn within 30 seconds may answer the question in the reply.
-      The command is "area.verb" (the first, if "and" joined several), or
-      empty if the text was not understood.
+      The command is "area.verb" (the first, if "and" joined several),
+      "assistant.chat" if a model answered, or empty if the text was not understood. A model may take
+      longer than the 25 seconds that many clients wait by default.
     -->
     <method name="Turn">
       <arg name="text" type="s" direction="in"/>
@@ -72,6 +73,27 @@
     </method>
 
     <!--
+      Runs the call with this number in Waiting. Call it only for a person's own act, such as a press
+      of a button. The outcome is "failed" if the call is no longer waiting.
+    -->
+    <method name="Confirm">
+      <arg name="id" type="t" direction="in"/>
+      <arg name="reply" type="s" direction="out"/>
+      <arg name="outcome" type="s" direction="out"/>
+    </method>
+
+    <!-- Drops the call with this number in Waiting, if it is still there. -->
+    <method name="Deny">
+      <arg name="id" type="t" direction="in"/>
+    </method>
+
+    <!-- A JSON array of the latest entries that "jarvisctl log" prints, oldest first. -->
+    <method name="Log">
+      <arg name="count" type="u" direction="in"/>
+      <arg name="json" type="s" direction="out"/>
+    </method>
+
+    <!--
       Makes a routine, and returns its org.jarvis.Routine1 object. The name may be empty. "when" and
       the steps are as for that interface's Change.
     -->
@@ -87,7 +109,7 @@
       <arg name="name" type="s" direction="in"/>
     </method>
 
-    <!-- A JSON array with each tool's name, purpose, effect and argument schema. -->
+    <!-- A JSON array with the name, purpose, effect and argument schema of each tool that is on. -->
     <method name="DescribeTools">
       <arg name="json" type="s" direction="out"/>
     </method>
@@ -107,8 +129,8 @@
     </property>
 
     <!--
-      For each of "microphone", "speaker", "recogniser", "router", "voice" and "settings": its name,
-      whether it works, and either what it is using or what is wrong.
+      For each of "microphone", "speaker", "recogniser", "router", "voice", "settings" and
+      "extensions": its name, whether it works, and either what it is using or what is wrong.
     -->
     <property name="Parts" type="a(sbs)" access="read"/>
 
@@ -117,6 +139,9 @@
       milliseconds. They are the time left if it is paused, and otherwise the Unix time of its ring.
     -->
     <property name="Timers" type="a(sbx)" access="read"/>
+
+    <!-- Each call that waits for a person, for up to 2 minutes: its number, and the call in full. -->
+    <property name="Waiting" type="a(ts)" access="read"/>
 
     <!-- What was missed in the last week: its title, and the Unix milliseconds when it was due. -->
     <property name="Missed" type="a(sx)" access="read"/>

@@ -94,6 +94,7 @@ pub enum Part {
     Router,
     Voice,
     Settings,
+    Extensions,
 }
 
 impl Part {
@@ -168,12 +169,7 @@ impl Assistant {
 
     /// The circumstances of a call that the user makes now.
     pub fn context(&self) -> Context {
-        Context {
-            now: Local::now(),
-            settings: self.settings(),
-            unprompted: false,
-            world: self.world.clone(),
-        }
+        Context::new(Local::now(), self.settings(), self.world.clone())
     }
 
     /// Makes a call outside any turn, as a button does.

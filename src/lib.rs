@@ -1,5 +1,6 @@
 //! Jarvis, a private voice assistant. `docs/architecture.md` is the map of this crate.
 
+pub mod agent;
 pub mod audio;
 pub mod bus;
 pub mod cli;

@@ -45,7 +45,6 @@ at-limit = You have { $count } { $kind }s, which is the limit.
 too-long = That name is longer than the limit of { $bytes } bytes.
 no-tool = I have no tool called { $name }.
 malformed = That request is malformed: { $error }.
-needs-a-person = That needs your confirmation, which I have no way to take.
 tool-crashed = Something went wrong, so I don't know whether that worked.
 tool-late = That is taking too long, so I don't know whether it worked.
 stopping = I am shutting down.

@@ -9,9 +9,10 @@ use zbus::{ObjectPath, ObjectServer, fdo};
 
 use super::error::{Error, call};
 use super::routine::{self, Steps};
-use crate::frontend::{Assistant, Notice, Request, check_text};
+use crate::frontend::{Assistant, Notice, Request, check_length, check_text};
 use crate::routines::Missed;
 use crate::timers::{Countdown, Timer};
+use crate::tools::{Call, Caller, Context, Gate};
 
 pub struct Interface(pub Assistant);
 
@@ -61,13 +62,32 @@ impl Interface {
 
     #[zbus(out_args("reply", "outcome"))]
     async fn call_tool(&self, name: String, arguments: &str) -> Result<(String, String), Error> {
-        let arguments = serde_json::from_str(arguments).map_err(|error| {
+        check_length(&name).and(check_length(arguments))?;
+        let arguments = serde_json::from_str(arguments);
+        let arguments = arguments.map_err(|error| {
             Error::Invalid(format!("the arguments are not a JSON object: {error}"))
         })?;
-        let outcome = self.0.call(&crate::tools::Call { tool: name, arguments }).await;
-        Ok((
-            [outcome.reply].into_iter().chain(outcome.data).collect::<Vec<_>>().join("\n\n"),
-            outcome.status.name().into(),
+        let context = Context { caller: Caller::Program, ..self.0.context() };
+        let outcome = self.0.gate.run(&Call { tool: name, arguments }, &context).await;
+        Ok((outcome.in_full(), outcome.status.name().into()))
+    }
+
+    #[zbus(out_args("reply", "outcome"))]
+    async fn confirm(&self, id: u64) -> (String, String) {
+        let (_, outcome) = self.0.gate.confirm(id, self.0.context()).await;
+        (outcome.in_full(), outcome.status.name().into())
+    }
+
+    fn deny(&self, id: u64) {
+        self.0.gate.deny(id, &self.0.context());
+    }
+
+    #[zbus(out_args("json"))]
+    async fn log(&self, count: u32) -> Result<String, Error> {
+        Ok(json(
+            &Gate::log(&self.0.world, count)
+                .await
+                .map_err(|error| Error::Failed(error.to_string()))?,
         ))
     }
 
@@ -102,7 +122,7 @@ impl Interface {
 
     #[zbus(out_args("json"))]
     fn describe_tools(&self) -> String {
-        json(&self.0.gate.describe())
+        json(&self.0.gate.allowed(&self.0.settings()))
     }
 
     #[zbus(property)]
@@ -146,6 +166,17 @@ impl Interface {
             Countdown::Paused(left) => (timer.label(), true, left.num_milliseconds()),
         };
         self.0.world.timers.all().iter().map(row).collect()
+    }
+
+    #[zbus(property)]
+    fn waiting(&self) -> Vec<(u64, String)> {
+        self.0
+            .gate
+            .waiting()
+            .borrow()
+            .iter()
+            .map(|pending| (pending.id, pending.description.clone()))
+            .collect()
     }
 
     #[zbus(property)]

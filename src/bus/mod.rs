@@ -72,6 +72,7 @@ pub async fn serve(
 async fn publish(assistant: &Assistant, interface: &InterfaceRef<Interface>) -> Result<()> {
     let (mut notices, mut snapshot) = (assistant.notices.subscribe(), assistant.snapshot.clone());
     let (mut timers, mut missed) = (assistant.world.timers.watch(), assistant.world.missed.watch());
+    let mut waiting = assistant.gate.waiting();
     let (object, emitter, mut shown) =
         (interface.get().await, interface.signal_emitter(), snapshot.borrow_and_update().clone());
     loop {
@@ -96,6 +97,7 @@ async fn publish(assistant: &Assistant, interface: &InterfaceRef<Interface>) -> 
                 }
             },
             () = changed(&mut timers) => object.timers_changed(emitter).await?,
+            Ok(()) = waiting.changed() => object.waiting_changed(emitter).await?,
             () = changed(&mut missed) => object.missed_changed(emitter).await?,
         }
     }

@@ -22,6 +22,9 @@ pub trait Assistant {
         steps: Vec<(String, String)>,
     ) -> zbus::Result<zbus::OwnedObjectPath>;
     fn call_tool(&self, name: &str, arguments: &str) -> zbus::Result<(String, String)>;
+    fn confirm(&self, id: u64) -> zbus::Result<(String, String)>;
+    fn deny(&self, id: u64) -> zbus::Result<()>;
+    fn log(&self, count: u32) -> zbus::Result<String>;
     fn signal(&self, name: &str) -> zbus::Result<()>;
     fn describe_tools(&self) -> zbus::Result<String>;
 
@@ -37,6 +40,8 @@ pub trait Assistant {
     fn parts(&self) -> zbus::Result<Vec<(String, bool, String)>>;
     #[zbus(property)]
     fn timers(&self) -> zbus::Result<Vec<(String, bool, i64)>>;
+    #[zbus(property)]
+    fn waiting(&self) -> zbus::Result<Vec<(u64, String)>>;
     #[zbus(property)]
     fn missed(&self) -> zbus::Result<Vec<(String, i64)>>;
 

@@ -11,7 +11,8 @@ use serde_json::json;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::{
-    client, devices, doctor, key, mcp, models, read, routine, settings, setup, status, talk, watch,
+    client, devices, doctor, gate, key, mcp, models, read, routine, settings, setup, status, talk,
+    watch,
 };
 use crate::config::paths::Paths;
 
@@ -60,6 +61,22 @@ enum Command {
     Routine {
         #[command(subcommand)]
         command: Option<routine::Command>,
+    },
+    /// Let a call run that is waiting for a person
+    Confirm {
+        /// Its number, if several are waiting
+        number: Option<u64>,
+    },
+    /// Drop a call that is waiting for a person
+    Deny {
+        /// Its number, if several are waiting
+        number: Option<u64>,
+    },
+    /// Show what was called, by whom, and what came of it
+    Log {
+        /// How many of the latest entries
+        #[arg(long, short = 'n', default_value = "50")]
+        limit: u32,
     },
     /// List what Jarvis can do
     Tools,
@@ -139,6 +156,9 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Mcp => mcp::serve().await?,
         Command::Setup => setup::run(&paths).await?,
         Command::Key { command } => key::run(command, output).await?,
+        Command::Confirm { number } => return gate::confirm(number, output).await,
+        Command::Deny { number } => gate::deny(number, output).await?,
+        Command::Log { limit } => gate::log(limit, output).await?,
         Command::Tools => status::tools(output).await?,
         Command::Devices { command } => return devices::run(command, &paths, output),
         Command::Models { command } => return models::run(command, &paths, output).await,

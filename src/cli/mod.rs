@@ -4,6 +4,7 @@ mod client;
 mod devices;
 mod doctor;
 mod exit;
+mod gate;
 pub mod jarvis;
 pub mod jarvisctl;
 mod key;

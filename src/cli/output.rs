@@ -17,7 +17,7 @@ impl Output {
         if self.json {
             writeln!(io::stdout(), "{object}")
         } else {
-            writeln!(io::stdout(), "{text}")
+            writeln!(io::stdout(), "{}", printable(&text.to_string()))
         }
     }
 
@@ -30,6 +30,11 @@ impl Output {
     pub fn note(self, text: impl Display) -> io::Result<()> {
         if self.json { Ok(()) } else { writeln!(io::stdout(), "{text}") }
     }
+}
+
+/// `text` without what could steer a terminal, since a model or a web page may have written it.
+fn printable(text: &str) -> String {
+    text.replace(|sign: char| sign.is_control() && !"\n\t".contains(sign), " ")
 }
 
 /// A line at the foot of the terminal that shows a level. It is hidden if stderr is not one.

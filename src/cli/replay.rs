@@ -47,7 +47,9 @@ fn print(path: &Path, time: Duration, event: Event, output: Output) -> io::Resul
         Event::Wake => ("wake", None),
         Event::Speech => ("speech", None),
         Event::Heard(request) => ("heard", Some(request.text)),
-        Event::Waiting | Event::Draft(_) | Event::GaveUp | Event::Stop => return Ok(()),
+        Event::Waiting | Event::Draft(_) | Event::Paused(_) | Event::GaveUp | Event::Stop => {
+            return Ok(());
+        }
     };
     let seconds = time.as_millis() as f64 / 1000.0;
     let mut object = json!({"file": path.to_string_lossy(), "t": seconds, "event": name});

@@ -40,8 +40,13 @@ pub async fn show(output: Output) -> Result<()> {
         missed
             .push(json!({"title": title, "due": due.to_rfc3339_opts(SecondsFormat::Secs, false)}));
     }
+    let mut waiting = Vec::new();
+    for (id, call) in client.waiting().await? {
+        lines.push(format!("\nwaiting for `jarvisctl confirm {id}`: {call}"));
+        waiting.push(json!({"id": id, "call": call}));
+    }
     let level = client.level().await?;
-    let object = json!({"state": state, "muted": muted, "level": level, "parts": parts, "timers": timers, "missed": missed});
+    let object = json!({"state": state, "muted": muted, "level": level, "parts": parts, "timers": timers, "missed": missed, "waiting": waiting});
     Ok(output.line(object, lines.join("\n"))?)
 }
 

@@ -31,6 +31,15 @@ pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Cal
     Some(call)
 }
 
+/// Whether `reading` is a clear yes or a clear no.
+pub fn consent(reading: &Reading) -> Option<bool> {
+    // "Yes?" is no answer.
+    with_reader(&reading.text, |reader| {
+        Clause::new(reader, reader.sentence.all()).answer(Detail::Confirmation)?["yes"].as_bool()
+    })
+    .filter(|_| !reading.text.contains('?'))
+}
+
 /// What `reading` means just after a call of `tool` about `subject`, if that makes a difference.
 pub fn follow_up(tool: &str, subject: &Arguments, reading: &Reading) -> Option<Vec<Call>> {
     // A sentence that says in full what it wants needs no help from the last one.

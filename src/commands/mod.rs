@@ -10,7 +10,7 @@ pub mod router;
 #[cfg(test)]
 mod tests;
 
-pub use self::context::{complete, follow_up};
+pub use self::context::{complete, consent, follow_up};
 pub use self::hints::expectations;
 pub use self::interpreter::{Interpreter, Reading};
 pub use self::phrases::Phrases;

@@ -60,6 +60,11 @@ pub enum Work {
 }
 
 impl ModelSettings {
+    /// Whether it may be used for this `work`.
+    pub fn does(&self, work: Work) -> bool {
+        self.only.is_none_or(|only| only == work)
+    }
+
     /// A model with every default.
     pub fn new(url: String, name: String) -> Self {
         Self {

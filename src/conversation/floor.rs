@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::stream::Stream;
 use super::{Effect, SpeechId, State, Ticket, TurnId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +33,8 @@ pub struct Floor {
     /// Whether the user's last call cut Jarvis short.
     interrupted: bool,
     pub last_said: Option<String>,
+    /// The answer in pieces that has the floor, even between two of them.
+    stream: Option<Stream>,
 }
 
 impl Floor {
@@ -72,13 +75,69 @@ impl Floor {
 
     /// If `turn` still has the floor, whether the user called to begin it.
     pub fn held_by(&self, turn: TurnId) -> Option<bool> {
-        match self.holder {
-            Holder::Tool { turn: current, called } if current == turn => Some(called),
+        match (self.holder, &self.stream) {
+            (Holder::Tool { turn: current, called }, _) if current == turn => Some(called),
+            (_, Some(stream)) if stream.turn == turn => Some(stream.called),
             _ => None,
         }
     }
 
-    pub fn speak(
+    /// Lets `turn`, if it has the floor, keep it for an answer that comes in pieces.
+    pub fn open_stream(&mut self, turn: TurnId) {
+        if let Some(called) = self.held_by(turn) {
+            self.stream = Some(Stream::new(turn, called));
+        }
+    }
+
+    pub fn add_to_stream(&mut self, turn: TurnId, piece: String, effects: &mut Vec<Effect>) {
+        if let Some(stream) = self.stream.as_mut().filter(|stream| stream.turn == turn) {
+            stream.waiting.push_back(piece);
+            self.flow(effects);
+        }
+    }
+
+    /// Says the reply of the turn that has the floor, unless that has come in pieces already.
+    pub fn reply(
+        &mut self,
+        turn: TurnId,
+        text: String,
+        then_listen: Duration,
+        effects: &mut Vec<Effect>,
+    ) {
+        match &mut self.stream {
+            None => self.speak(Some(turn), text, then_listen, effects),
+            Some(stream) => {
+                stream.then_listen = Some(then_listen);
+                self.flow(effects);
+                self.last_said = Some(text);
+            }
+        }
+    }
+
+    /// Speaks the stream's next piece, or ends it, unless a piece is being spoken.
+    fn flow(&mut self, effects: &mut Vec<Effect>) {
+        let (Some(stream), Holder::Tool { turn, .. }) = (&mut self.stream, self.holder) else {
+            return;
+        };
+        if let Some(piece) = stream.waiting.pop_front() {
+            let first = stream.said.is_empty().then_some(turn);
+            stream.speaking.clone_from(&piece);
+            let whole = self.last_said.take();
+            self.speak(first, piece, Duration::ZERO, effects);
+            self.last_said = whole;
+        } else if let Some(then_listen) = stream.then_listen {
+            self.stream = None;
+            self.offer(then_listen, effects);
+        }
+    }
+
+    fn offer(&mut self, then_listen: Duration, effects: &mut Vec<Effect>) {
+        self.holder =
+            if then_listen.is_zero() { Holder::Nobody } else { Holder::User { called: false } };
+        effects.extend((!then_listen.is_zero()).then_some(Effect::Listen(then_listen)));
+    }
+
+    fn speak(
         &mut self,
         turn: Option<TurnId>,
         text: String,
@@ -106,13 +165,15 @@ impl Floor {
     }
 
     pub fn spoke(&mut self, finished: SpeechId, effects: &mut Vec<Effect>) {
-        match self.holder {
-            Holder::Jarvis { speech, .. } if speech != finished => {}
-            Holder::Jarvis { then_listen, .. } if !then_listen.is_zero() => {
-                self.holder = Holder::User { called: false };
-                effects.push(Effect::Listen(then_listen));
+        match (self.holder, &mut self.stream) {
+            (Holder::Jarvis { speech, .. }, Some(stream)) if speech == finished => {
+                stream.said.push_str(&std::mem::take(&mut stream.speaking));
+                self.holder = Holder::Tool { turn: stream.turn, called: stream.called };
+                self.flow(effects);
             }
-            Holder::Jarvis { .. } => self.holder = Holder::Nobody,
+            (Holder::Jarvis { speech, then_listen }, None) if speech == finished => {
+                self.offer(then_listen, effects)
+            }
             _ => {}
         }
     }
@@ -140,5 +201,7 @@ impl Floor {
         if matches!(std::mem::replace(&mut self.holder, holder), Holder::Jarvis { .. }) {
             effects.push(Effect::Hush);
         }
+        effects
+            .extend(self.stream.take().map(|stream| Effect::Interrupted(stream.turn, stream.said)));
     }
 }

@@ -3,6 +3,7 @@
 mod context;
 mod floor;
 mod ringer;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use self::context::Context;
+use self::context::{Context, Meaning};
 use self::floor::Floor;
 use self::ringer::Ringer;
 pub use self::vocabulary::{Channel, Effect, Event, SpeechId, State, Ticket, TurnId};
@@ -21,10 +22,16 @@ use crate::hearing::PATIENCE;
 use crate::say;
 use crate::tools::{Call, Outcome, Status};
 
+/// What a turn is called if a model takes it.
+pub const CHAT: &str = "assistant.chat";
+const CONSENT: &str = "assistant.confirm";
+/// Or a television could keep a model talking for ever.
+const MOST_TURNS_UNCALLED: u32 = 8;
+
 /// A turn whose calls are being run, one after another.
 struct Running {
     channel: Channel,
-    /// The first is under way.
+    /// The first is under way. There are none if a model has the turn.
     calls: Vec<Call>,
     /// The name of the turn's first command, and what has come of its calls so far.
     name: String,
@@ -36,6 +43,10 @@ struct Running {
 pub struct Conversation {
     /// How long after a reply a request needs no wake word.
     pub follow_up: Duration,
+    /// The channels whose other requests a model takes.
+    pub chatting: Vec<Channel>,
+    /// How many spoken turns there have been since the user last called.
+    uncalled: u32,
     floor: Floor,
     ringer: Ringer,
     context: Context,
@@ -56,6 +67,7 @@ impl Conversation {
             Event::Waiting => effects.push(Effect::Chime),
             Event::GaveUp => self.floor.user_left(),
             Event::Request(turn, channel, reading) => self.request(turn, channel, reading),
+            Event::Words(turn, piece) => self.floor.add_to_stream(turn, piece, effects),
             Event::Answered(turn, outcome) => self.answered(turn, outcome),
             Event::Spoke(speech) => self.floor.spoke(speech, effects),
             Event::Say(text, ticket) => self.floor.announce(text, ticket),
@@ -66,6 +78,11 @@ impl Conversation {
             Event::Stop => self.stop(),
             Event::Timers(timers) => self.ringer.set_timers(timers, effects),
             Event::Tick => {}
+        }
+
+        let cuts_off = |effect: &Effect| matches!(effect, Effect::Interrupted(..) | Effect::Hush);
+        if self.effects.iter().any(cuts_off) {
+            self.context.withdraw_confirmation(Channel::Voice);
         }
         self.ringer.advance(now, &mut self.floor, &mut self.effects);
         self.floor.use_if_free(&mut self.effects);
@@ -94,10 +111,27 @@ impl Conversation {
         let undisturbed = self.floor.was_called_in_silence() && !self.ringer.is_ringing();
         if channel == Channel::Voice {
             self.floor.give_to_tool(turn, &mut self.effects);
+            self.uncalled =
+                if self.floor.held_by(turn) == Some(true) { 0 } else { self.uncalled + 1 };
         }
-        let commands = self.context.understand(channel, reading, self.now);
+        let commands = match self.context.understand(channel, &reading, self.now) {
+            Meaning::Commands(commands) => commands,
+            Meaning::Consent(id, true) => return self.chat(turn, channel, reading.text, Some(id)),
+            Meaning::Consent(id, false) => {
+                self.effects.push(Effect::Deny(id));
+                return self.reply(
+                    turn,
+                    channel,
+                    Some(CONSENT.into()),
+                    Status::Done.saying(say!("denied")),
+                );
+            }
+        };
         let name = commands.first().map(|command| command.name().to_owned());
         let outcome = match commands.first() {
+            None if self.chatting.contains(&channel) => {
+                return self.chat(turn, channel, reading.text, None);
+            }
             None => Status::Failed.saying(say!("not-a-command")),
             Some(Command::Stop) => {
                 self.stop();
@@ -137,9 +171,17 @@ impl Conversation {
         self.reply(turn, channel, name, outcome);
     }
 
+    fn chat(&mut self, turn: TurnId, channel: Channel, text: String, confirmation: Option<u64>) {
+        let name = if confirmation.is_some() { CONSENT } else { CHAT }.into();
+        self.floor.open_stream(turn);
+        self.running.insert(turn, Running { channel, calls: vec![], name, outcomes: vec![] });
+        self.effects.push(Effect::Chat(turn, channel, text, confirmation));
+    }
+
     fn answered(&mut self, turn: TurnId, outcome: Outcome) {
         let Some(mut running) = self.running.remove(&turn) else { return };
-        let (call, channel) = (running.calls.remove(0), running.channel);
+        let (call, channel) =
+            ((!running.calls.is_empty()).then(|| running.calls.remove(0)), running.channel);
         running.outcomes.push(outcome.clone());
         match running.calls.first().filter(|_| !matches!(outcome.status, Status::Ask(_))) {
             Some(next) => {
@@ -147,7 +189,9 @@ impl Conversation {
                 self.running.insert(turn, running);
             }
             None => {
-                self.context.keep(channel, call, outcome, running.calls, self.now);
+                if channel != Channel::Voice || self.floor.held_by(turn).is_some() {
+                    self.context.keep(channel, call, outcome, running.calls, self.now);
+                }
                 self.reply(turn, channel, Some(running.name), Outcome::together(running.outcomes));
             }
         }
@@ -160,13 +204,17 @@ impl Conversation {
         }
         if let Some(called) = self.floor.held_by(turn) {
             let then_listen = match outcome.status {
+                _ if self.uncalled >= MOST_TURNS_UNCALLED && command.as_deref() == Some(CHAT) => {
+                    Duration::ZERO
+                }
                 Status::Ask(_) => self.follow_up.max(PATIENCE),
-                // Or a television could keep Jarvis answering for ever.
+                // It was probably not meant for Jarvis.
                 _ if command.is_none() && !called => Duration::ZERO,
+                _ if outcome.reply.ends_with('?') => self.follow_up.max(PATIENCE),
                 _ if self.floor.announcements() > 0 => Duration::ZERO,
                 _ => self.follow_up,
             };
-            self.floor.speak(Some(turn), outcome.reply.clone(), then_listen, &mut self.effects);
+            self.floor.reply(turn, outcome.reply.clone(), then_listen, &mut self.effects);
         }
         self.effects.push(Effect::Reply(turn, command, outcome));
     }

@@ -36,7 +36,9 @@ pub enum Event {
     GaveUp,
     /// A whole request came.
     Request(TurnId, Channel, Reading),
-    /// A turn's call ended.
+    /// A model has this much more of a turn's answer.
+    Words(TurnId, String),
+    /// A turn's call, or its model's answer, ended.
     Answered(TurnId, Outcome),
     /// A speech ended, one way or another.
     Spoke(SpeechId),
@@ -57,6 +59,13 @@ pub enum Event {
 pub enum Effect {
     /// Pass this call to the gate, and come back with [`Event::Answered`].
     Run(TurnId, Channel, Call),
+    /// Have a model answer these words, after confirming the call with this number, if there is one.
+    /// Come back with all of the reply as [`Event::Words`], and then with [`Event::Answered`].
+    Chat(TurnId, Channel, String, Option<u64>),
+    /// Drop the call with this number, which was waiting for a person.
+    Deny(u64),
+    /// The user cut a model's answer off after this much of it.
+    Interrupted(TurnId, String),
     /// The turn is over, with this outcome. The command is absent if none was understood.
     Reply(TurnId, Option<String>, Outcome),
     /// Say this, for a turn or as an announcement, and come back with [`Event::Spoke`].

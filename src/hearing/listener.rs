@@ -9,7 +9,7 @@ use super::recogniser::Recogniser;
 use super::spotter::{self, Spotter};
 use super::tape::{self, Samples, Tape, millis};
 use super::turn::{Draft, Step, Turn};
-use super::{Event, Expectations, Request};
+use super::{Ending, Event, Expectations, Request};
 use crate::config::settings::HearingSettings;
 
 /// How long a request may take to begin after the wake word alone.
@@ -229,12 +229,11 @@ impl Listener {
         if !text.is_empty() && turn.draft.as_ref().is_none_or(|draft| draft.text != text) {
             self.emit(Event::Draft(text.clone()));
         }
-        turn.revise(Draft {
-            ending: (self.expectations.ending)(&text),
-            text,
-            until: self.now,
-            took: began.elapsed(),
-        });
+        let ending = (self.expectations.ending)(&text);
+        if paused && !text.is_empty() && ending != Ending::Unfinished {
+            self.emit(Event::Paused(text.clone()));
+        }
+        turn.revise(Draft { ending, text, until: self.now, took: began.elapsed() });
     }
 
     fn finish(&mut self, turn: Turn, burst: Burst) {

@@ -29,6 +29,8 @@ pub enum Event {
     Waiting,
     /// The words of a request so far.
     Draft(String),
+    /// The user has paused after these words, and may or may not go on.
+    Paused(String),
     /// A request is over.
     Heard(Request),
     /// No request came in time, and hearing is asleep again.

@@ -8,6 +8,7 @@ use fluent_bundle::{FluentArgs, FluentResource};
 
 const SOURCE: &str = concat!(
     include_str!("../../languages/en/replies.ftl"),
+    include_str!("../../languages/en/chat.ftl"),
     include_str!("../../languages/en/models.ftl"),
     include_str!("../../languages/en/web.ftl"),
     include_str!("../../languages/en/extensions.ftl"),

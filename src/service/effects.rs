@@ -5,13 +5,14 @@ use serde_json::json;
 use super::hub::{Hub, Input};
 use super::notifications::{Pressed, Subject};
 use super::scheduler::report_missed;
+use crate::agent;
 use crate::audio::sounds;
-use crate::conversation::{Channel, Effect, Event};
+use crate::conversation::{CHAT, Channel, Effect, Event};
 use crate::frontend::Reply;
 use crate::hearing::thread::Order;
 use crate::say;
 use crate::timers::Timer;
-use crate::tools::{Call, Context};
+use crate::tools::{Call, Caller, Context};
 
 impl Hub {
     pub(super) fn perform(&mut self, effect: Effect) {
@@ -20,14 +21,26 @@ impl Hub {
         let report = move |input| drop(inputs.send(input));
         match effect {
             Effect::Run(turn, channel, call) => {
-                let context =
-                    Context { unprompted: channel == Channel::Routine, ..assistant.context() };
+                let context = match channel {
+                    Channel::Routine => {
+                        Context { caller: Caller::Routine, unprompted: true, ..assistant.context() }
+                    }
+                    _ => assistant.context(),
+                };
                 tokio::spawn(async move {
                     report(Input::Event(Event::Answered(
                         turn,
                         assistant.gate.run(&call, &context).await,
                     )))
                 });
+            }
+            Effect::Chat(turn, channel, text, confirmation) => {
+                self.chat(turn, channel, text, confirmation)
+            }
+            Effect::Deny(id) => drop(assistant.gate.deny(id, &assistant.context())),
+            Effect::Interrupted(turn, said) => {
+                self.chats.remove(&turn);
+                tokio::spawn(self.agent.clone().cut(turn, said));
             }
             Effect::PauseMedia => {
                 tokio::spawn(
@@ -38,6 +51,14 @@ impl Hub {
                 self.tickets.0.remove(&ticket).map(|waiting| waiting.send(Ok(begun)));
             }
             Effect::Reply(turn, command, outcome) => {
+                let by_itself = self.chats.remove(&turn).is_none()
+                    && command.as_deref().is_some_and(|name| name != CHAT);
+                if let Some((channel, text)) =
+                    self.turns.request(turn).filter(|_| by_itself && !settings.models.is_empty())
+                {
+                    let request = agent::Request { turn, channel, text, confirmed: None };
+                    tokio::spawn(self.agent.clone().overhear(request, outcome.clone()));
+                }
                 self.turns.replied(Reply { turn, command, outcome })
             }
             Effect::Speak(speech, turn, text) => {
@@ -71,13 +92,15 @@ impl Hub {
         let summary =
             if timer.is_alarm() { timer.label() } else { say!("is-done", label = timer.label()) };
         let pressed = move |button| match button {
-            Pressed::Done => drop(assistant.world.timers.force(vec![(id, None)])),
+            Pressed::Done | Pressed::Confirm => {
+                drop(assistant.world.timers.force(vec![(id, None)]))
+            }
             Pressed::Snooze => {
                 tokio::spawn(async move {
                     assistant.call(&Call::new("alarm.snooze", json!({"id": id}))).await
                 });
             }
         };
-        self.notifications.ask(Subject::Ringing(id), &summary, pressed);
+        self.notifications.ask(Subject::Ringing(id), &summary, "", pressed);
     }
 }

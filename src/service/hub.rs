@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use chrono::Utc;
-use tokio::sync::{broadcast, mpsc, watch};
+use tokio::sync::{Mutex, broadcast, mpsc, oneshot, watch};
 
 use super::alarm::Alarm;
 use super::notifications::Notifications;
 use super::parts::Parts;
 use super::requests::MUTED;
 use super::turns::Turns;
+use crate::agent::Agent;
 use crate::commands::Interpreter;
 use crate::config::paths::Paths;
 use crate::conversation::{Channel, Conversation, Event, State, Ticket, TurnId};
-use crate::embedding::Embedder;
+
+use crate::extensions::Extensions;
 use crate::frontend::{Answer, Assistant, Notice, Part, Request, Snapshot};
 use crate::hearing::thread::Order;
 use crate::store::{Store, changed};
@@ -29,7 +31,6 @@ pub enum Input {
     Hearing(hearing::thread::Report),
     Speaking(speaking::thread::Report),
     Condition(Part, Condition),
-    Embedder(Result<Arc<Embedder>>),
 }
 
 pub struct Hub {
@@ -40,6 +41,10 @@ pub struct Hub {
     /// Who waits to hear of each announcement, and the last number given out.
     pub(super) tickets: (HashMap<Ticket, Answer<bool>>, Ticket),
     pub(super) conversation: Conversation,
+    pub(super) agent: Arc<Agent>,
+    /// The turns that a model has. Dropping a sender stops its turn.
+    pub(super) chats: HashMap<TurnId, oneshot::Sender<()>>,
+    pub(super) extensions: Arc<Mutex<Extensions>>,
     pub(super) parts: Parts,
     pub(super) turns: Turns,
     pub(super) notifications: Notifications,
@@ -71,7 +76,12 @@ impl Hub {
             world,
             gate: Arc::new(tools::built_in()),
         };
+        let (agent, late) = Agent::new(assistant.clone(), paths.config().into());
+        tokio::spawn(super::chat::report_late(assistant.clone(), late));
         Ok(Self {
+            agent,
+            chats: HashMap::new(),
+            extensions: Arc::default(),
             paths,
             store,
             assistant,
@@ -103,7 +113,7 @@ impl Hub {
     }
 
     pub async fn stop(&mut self) {
-        self.notifications.withdraw_ringing().await;
+        self.notifications.withdraw_passing().await;
         // Work on the database runs in order, so this waits for any that is under way.
         self.store.with(|_| Ok(())).await.ok();
         tracing::info!("stopped");
@@ -133,9 +143,11 @@ impl Hub {
         {
             self.parts
                 .hearing
-                .send(Order::AllowStop(matches!(state, State::Speaking | State::Ringing)));
-            if state == State::Listening {
-                self.parts.output.wake();
+                .send(Order::AllowStop(!matches!(state, State::Idle | State::Listening)));
+            match state {
+                State::Listening => self.parts.output.wake(),
+                State::Idle => self.agent.abandon(),
+                _ => {}
             }
         }
     }
@@ -167,17 +179,6 @@ impl Hub {
         use speaking::thread::Report::{Finished, Sentence};
         match input {
             Input::Event(event) => self.handle(event),
-            Input::Embedder(Ok(embedder)) => {
-                self.interpreter.send_modify(|interpreter| interpreter.embedder = Some(embedder));
-                self.set_condition(
-                    Part::Router,
-                    Condition::Working("MiniLM, for paraphrases".into()),
-                );
-            }
-            Input::Embedder(Err(error)) => {
-                let problem = format!("{error:#}; until then, only exact commands are understood");
-                self.set_condition(Part::Router, Condition::Broken(problem));
-            }
             Input::Condition(part, condition) => self.set_condition(part, condition),
             Input::Hearing(hearing::thread::Report::Condition(condition)) => {
                 self.set_condition(Part::Recogniser, condition)
@@ -203,7 +204,13 @@ impl Hub {
             // It was on its way when the microphone was muted.
             _ if self.snapshot.borrow().muted => return,
             hearing::Event::Speech => return,
-            hearing::Event::Draft(text) => return self.turns.draft(text),
+            hearing::Event::Draft(text) => {
+                self.agent.abandon();
+                return self.turns.draft(text);
+            }
+            hearing::Event::Paused(text) => {
+                return drop(tokio::spawn(self.agent.clone().anticipate(text)));
+            }
             hearing::Event::Wake => Event::Woke,
             hearing::Event::Waiting => Event::Waiting,
             hearing::Event::GaveUp => Event::GaveUp,

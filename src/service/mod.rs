@@ -1,10 +1,13 @@
 //! The running service: it starts each part, and carries events and effects between them.
 
 mod alarm;
+mod chat;
+mod confirmations;
 mod ducking;
 mod effects;
 mod hub;
 mod journal;
+mod loading;
 mod notifications;
 mod parts;
 mod requests;
@@ -28,7 +31,7 @@ use crate::store::Store;
 use crate::tools::World;
 use crate::worker::Workers;
 
-/// How long a sound device may hold up the start.
+/// How long a sound device or an extension may hold up the start.
 const DEVICE_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Runs until told to stop, or until the bus goes.
@@ -52,6 +55,7 @@ pub async fn run(paths: Paths) -> Result<()> {
         let signals = bus::serve(&connection, assistant.clone()).await?;
         tokio::select! {
             failure = signals => failure,
+            failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = scheduler::run(assistant.clone(), notifications, run_now) => failure,
             never = systemd::report(&assistant, workers) => never,
         }
@@ -78,7 +82,7 @@ async fn until_ready(mut snapshot: watch::Receiver<Snapshot>) -> Result<()> {
     snapshot.wait_for(tried(&[Part::Recogniser, Part::Router, Part::Voice])).await?;
     tokio::time::timeout(
         DEVICE_PATIENCE,
-        snapshot.wait_for(tried(&[Part::Microphone, Part::Speaker])),
+        snapshot.wait_for(tried(&[Part::Microphone, Part::Speaker, Part::Extensions])),
     )
     .await
     .ok();

@@ -21,11 +21,14 @@ const PATIENCE: Duration = Duration::from_secs(5);
 pub enum Subject {
     Ringing(Id),
     Reminder(Id),
+    Confirmation(u64),
 }
 
 /// What the user did with one.
 pub enum Pressed {
     Snooze,
+    Confirm,
+    /// Or Deny, or it was dismissed.
     Done,
 }
 
@@ -39,15 +42,24 @@ struct Awaited {
 pub struct Notifications(Arc<Mutex<VecDeque<Awaited>>>);
 
 impl Notifications {
-    /// Shows one with Snooze and Done. The receiver tells whether it appeared.
+    /// Shows one with the buttons that suit its subject. The receiver tells whether it appeared.
     pub fn ask(
         &self,
         subject: Subject,
         summary: &str,
+        body: &str,
         pressed: impl FnOnce(Pressed) + Send + 'static,
     ) -> oneshot::Receiver<()> {
-        let mut notification = notification(summary);
-        notification.action("snooze", &say!("button-snooze")).action("done", &say!("button-done"));
+        let mut notification = notification(summary, body);
+        match subject {
+            // A click on its body must not be what confirms.
+            Subject::Confirmation(_) => notification
+                .action("confirm", &say!("button-confirm"))
+                .action("deny", &say!("button-deny")),
+            _ => notification
+                .action("snooze", &say!("button-snooze"))
+                .action("done", &say!("button-done")),
+        };
         if matches!(subject, Subject::Ringing(_)) {
             notification.action("default", &say!("button-done")).urgency(Urgency::Critical);
         }
@@ -58,6 +70,9 @@ impl Notifications {
             let respond = |response: &NotificationResponse| match response {
                 NotificationResponse::Action(action) if action == "snooze" => {
                     pressed(Pressed::Snooze)
+                }
+                NotificationResponse::Action(action) if action == "confirm" => {
+                    pressed(Pressed::Confirm)
                 }
                 NotificationResponse::Closed(reason)
                     if !matches!(reason, CloseReason::Dismissed) => {}
@@ -82,9 +97,9 @@ impl Notifications {
         self.take(|old| old == subject);
     }
 
-    /// Takes down those for what is ringing, which will ring again at the next start.
-    pub async fn withdraw_ringing(&self) {
-        let tasks = self.take(|subject| matches!(subject, Subject::Ringing(_)));
+    /// Takes down those that mean nothing once Jarvis has stopped. A reminder's words still do.
+    pub async fn withdraw_passing(&self) {
+        let tasks = self.take(|subject| !matches!(subject, Subject::Reminder(_)));
         tokio::time::timeout(Duration::from_secs(1), futures_util::future::join_all(tasks))
             .await
             .ok();
@@ -108,17 +123,16 @@ impl Notifications {
 
 /// Shows one with no buttons, and returns whether it appeared.
 pub async fn tell(summary: &str, body: &str, timeout: Timeout) -> bool {
-    // Servers read the body as markup, but never the summary.
-    show(notification(summary).body(&html_escape::encode_text(body)).timeout(timeout))
-        .await
-        .is_some()
+    show(notification(summary, body).timeout(timeout)).await.is_some()
 }
 
-fn notification(summary: &str) -> Notification {
+/// Servers read the body as markup, but never the summary.
+fn notification(summary: &str, body: &str) -> Notification {
     Notification::new()
         .appname("Jarvis")
         .icon("alarm-symbolic")
         .summary(&capitalised(summary))
+        .body(&html_escape::encode_text(body))
         .finalize()
 }
 

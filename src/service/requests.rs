@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::hub::{Hub, Input};
+use super::hub::Hub;
+use crate::agent;
 use crate::commands::Phrases;
 use crate::config::{Settings, file};
 use crate::conversation::{Channel, Event};
-use crate::embedding::Embedder;
+
 use crate::frontend::{Answer, Notice, Part, Refusal, Reply, Request, check_text};
 use crate::store;
 use crate::worker::Condition;
@@ -36,7 +37,13 @@ impl Hub {
                 (answer, Ok(()))
             }
             Request::Mute(muted, answer) => (answer, self.mute(muted).await),
-            Request::Reload(answer) => (answer, self.reload().await),
+            Request::Reload(answer) => {
+                let (outcome, loading) = (self.reload().await, self.load_the_rest());
+                return drop(tokio::spawn(async move {
+                    loading.await;
+                    answer.send(outcome)
+                }));
+            }
             Request::Ping(answer) => (answer, Ok(())),
         };
         // The caller may have stopped waiting.
@@ -134,16 +141,15 @@ impl Hub {
         };
         self.conversation.follow_up = Duration::from_secs_f64(settings.hearing.follow_up_seconds);
         self.turns.transcripts = settings.journal.transcripts;
-        self.configure_interpreter(&settings);
-        {
-            static E: std::sync::LazyLock<tokio::sync::Mutex<crate::extensions::Extensions>> =
-                std::sync::LazyLock::new(Default::default);
-            for problem in
-                E.lock().await.configure(&settings, self.paths.config(), &self.assistant.gate).await
-            {
-                tracing::warn!("{problem}");
-            }
-        }
+        let has_a_model = |channel: &Channel| {
+            settings.models.iter().any(|model| model.does(agent::work(*channel)))
+        };
+        self.conversation.chatting = [Channel::Voice, Channel::Typed, Channel::Routine]
+            .into_iter()
+            .filter(has_a_model)
+            .collect();
+        let phrases = Arc::new(Phrases::compile(&settings.phrases).unwrap_or_default());
+        self.interpreter.send_modify(|interpreter| interpreter.phrases = phrases);
         self.snapshot.send_modify(|snapshot| snapshot.settings = settings);
         self.turns.publish(Notice::Reloaded);
         self.parts.configure(&self.snapshot.borrow());
@@ -152,19 +158,6 @@ impl Hub {
             Err(Refusal::Invalid(mistake))
         } else {
             Ok(())
-        }
-    }
-
-    fn configure_interpreter(&self, settings: &Settings) {
-        let phrases = Arc::new(Phrases::compile(&settings.phrases).unwrap_or_default());
-        self.interpreter.send_modify(|interpreter| interpreter.phrases = phrases);
-        if self.interpreter.borrow().embedder.is_none() {
-            let (models, inputs) = (self.paths.models.clone(), self.inputs.clone());
-            tokio::task::spawn_blocking(move || {
-                // So that the first request does not wait for the grammar to be compiled.
-                crate::commands::warm_up();
-                inputs.send(Input::Embedder(Embedder::load(&models).map(Arc::new))).ok();
-            });
         }
     }
 

@@ -58,8 +58,7 @@ pub async fn run(models: &Path, settings: Settings) -> Result<Proof> {
     let Some(Command::Call(call)) = interpreter.read(&request.text).commands.pop() else {
         anyhow::bail!("\"{said}\" was heard as \"{}\", which is not a command", request.text);
     };
-    let context =
-        Context { now: Local::now(), settings: Arc::new(settings), unprompted: false, world };
+    let context = Context::new(Local::now(), Arc::new(settings), world);
     let outcome = tools::built_in().run(&call, &context).await;
     ensure!(
         context.world.timers.all().iter().any(|timer| timer.seconds == 300),

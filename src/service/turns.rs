@@ -49,9 +49,17 @@ impl Turns {
         )
     }
 
+    /// How an open turn came, and its words.
+    pub fn request(&self, id: TurnId) -> Option<(Channel, String)> {
+        self.open.get(&id).map(|turn| (turn.channel, turn.text.clone()))
+    }
+
     /// The turn's reply will be spoken, so it stays open until the first sound.
     pub fn speaking(&mut self, id: TurnId, speech: SpeechId) {
-        self.open.entry(id).and_modify(|turn| turn.speech = Some(speech));
+        if let Some(turn) = self.open.get_mut(&id) {
+            turn.end_stage("act");
+            turn.speech = Some(speech);
+        }
     }
 
     pub fn replied(&mut self, reply: Reply) {
@@ -75,7 +83,11 @@ impl Turns {
             if made_sound {
                 turn.end_stage("synthesise");
             }
-            self.close(id);
+            turn.speech = None;
+            // A model's answer is heard before it is whole.
+            if turn.reply.is_some() {
+                self.close(id);
+            }
         }
     }
 
@@ -143,7 +155,11 @@ impl Turns {
 }
 
 impl Turn {
+    /// Only the first end of a stage counts.
     fn end_stage(&mut self, stage: &'static str) {
+        if self.stages.iter().any(|(ended, _)| *ended == stage) {
+            return;
+        }
         self.stages
             .push((stage, std::mem::replace(&mut self.stage_began, Instant::now()).elapsed()));
     }

@@ -1,5 +1,6 @@
 //! Turns text into samples: sentences, their spoken forms, and the voice.
 
+pub mod clauses;
 mod forms;
 mod markup;
 mod phonemes;

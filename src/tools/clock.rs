@@ -4,14 +4,15 @@ use chrono_tz::{TZ_VARIANTS, Tz};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Attempt, Context, Effect, Outcome, Tool, done, fail, weather};
+use super::{Attempt, Context, Effect, Outcome, Reach, Tool, done, fail, weather};
 use crate::language::{self, When, fold, wording};
 use crate::routines::{self, Problem};
 use crate::say;
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("clock.time", Effect::Reads, "Tells the time, here or in another place.", time),
+        Tool::new("clock.time", Effect::Reads, "Tells the time, here or in another place.", time)
+            .reaching(Reach::Service),
         Tool::new("clock.date", Effect::Reads, "Tells the date of today or another day.", date),
     ]
 }

@@ -31,7 +31,7 @@ pub fn tools() -> Vec<Tool> {
         tool("media.resume", "Resumes the music or video that is paused.", Move::Resume),
         tool("media.next", "Skips to the next track.", Move::Next),
         tool("media.previous", "Goes back to the previous track.", Move::Previous),
-        Tool::new("media.status", Effect::Reads, "Tells what is playing.", status),
+        Tool::new("media.status", Effect::Reads, "Tells what is playing.", status).quoting(),
     ]
 }
 
@@ -93,7 +93,9 @@ pub async fn go(step: Move, context: Context) -> Attempt {
             (reply, if forward { Move::Previous } else { Move::Next })
         }
     };
-    Ok(done(reply).undone_by(Reversal::Media(back)))
+    // A track's title is anybody's text.
+    let quotes = matches!(step, Move::Next | Move::Previous);
+    Ok(Outcome { quotes, ..done(reply).undone_by(Reversal::Media(back)) })
 }
 
 async fn confirm<T, Check: Future<Output = Option<T>>>(

@@ -18,6 +18,7 @@ pub(crate) mod testing;
 mod tests;
 mod timer;
 mod tool;
+mod translate;
 mod undo;
 mod volume;
 mod weather;
@@ -27,11 +28,11 @@ mod world;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::gate::{Description, Gate};
+pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Pending};
 pub use self::outcome::{Attempt, CHANGED, Detail, Outcome, Status};
 use self::outcome::{ask, done, fail};
 pub use self::tool::{Effect, Reach, Tool};
-pub use self::world::{Context, RunNow, World};
+pub use self::world::{Caller, Context, RunNow, World};
 
 /// A call's arguments, by name.
 pub type Arguments = serde_json::Map<String, serde_json::Value>;
@@ -71,6 +72,7 @@ pub fn built_in() -> Gate {
         note::tools,
         routine::tools,
         timer::tools,
+        translate::tools,
         undo::tools,
         volume::tools,
         weather::tools,

@@ -25,13 +25,15 @@ static MARKUP: LazyLock<Regex> =
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("news.headlines", Effect::Reads, "Reads the news headlines.", headlines),
+        Tool::new("news.headlines", Effect::Reads, "Reads the news headlines.", headlines)
+            .quoting(),
         Tool::new(
             "news.fresh",
             Effect::Reads,
             "Reads only headlines that have not been read before.",
             fresh,
-        ),
+        )
+        .quoting(),
         Tool::new(
             "news.watch",
             Effect::Reversible,

@@ -10,6 +10,7 @@ pub type Attempt = Result<Outcome, Outcome>;
 
 /// It is in a subject if "undo" would take that very call back.
 pub const CHANGED: &str = "changed";
+pub(super) const CONFIRMATION: &str = "confirmation";
 
 /// How a call ended, and what to tell the user.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Outcome {
     pub subject: Arguments,
     /// What a model is given beside the reply, such as the text of a page. It is never spoken.
     pub data: Option<String>,
+    /// Whether it holds words from outside, which neither Jarvis nor the user wrote.
+    pub quotes: bool,
     pub(super) reversal: Option<Box<Reversal>>,
 }
 
@@ -66,6 +69,8 @@ pub enum Detail {
     Level,
     /// What to work out.
     Sum,
+    /// Whether a call may run.
+    Confirmation,
 }
 
 impl Status {
@@ -83,7 +88,14 @@ impl Status {
     /// This status with its reply.
     pub fn saying(self, reply: impl AsRef<str>) -> Outcome {
         let reply = wording::capitalised(reply.as_ref());
-        Outcome { status: self, reply, subject: Arguments::new(), data: None, reversal: None }
+        Outcome {
+            status: self,
+            reply,
+            subject: Arguments::new(),
+            data: None,
+            quotes: false,
+            reversal: None,
+        }
     }
 }
 
@@ -100,6 +112,21 @@ pub fn ask(detail: Detail, question: String) -> Outcome {
 }
 
 impl Outcome {
+    /// Whether its call waits at the gate.
+    pub fn waits_for_a_person(&self) -> bool {
+        self.status == Status::Ask(Detail::Confirmation)
+    }
+
+    /// The number of that call, if the question gave all of it, so that a "yes" may confirm it.
+    pub fn confirmation(&self) -> Option<u64> {
+        self.subject.get(CONFIRMATION)?.as_u64().filter(|_| self.waits_for_a_person())
+    }
+
+    /// Its reply, and then its data.
+    pub fn in_full(&self) -> String {
+        [&self.reply].into_iter().chain(&self.data).cloned().collect::<Vec<_>>().join("\n\n")
+    }
+
     /// One outcome for several calls: all their replies, and the status that claims the least.
     pub fn together(outcomes: Vec<Self>) -> Self {
         let doubt = |status: &Status| match status {
@@ -110,9 +137,13 @@ impl Outcome {
             Status::Ask(_) => 4,
         };
         let status = outcomes.iter().map(|outcome| outcome.status).max_by_key(doubt);
+        let quotes = outcomes.iter().any(|outcome| outcome.quotes);
         let replies =
             outcomes.into_iter().map(|outcome| outcome.reply).filter(|reply| !reply.is_empty());
-        status.unwrap_or(Status::Done).saying(replies.collect::<Vec<_>>().join(" "))
+        Self {
+            quotes,
+            ..status.unwrap_or(Status::Done).saying(replies.collect::<Vec<_>>().join(" "))
+        }
     }
 
     /// Adds what a model is given beside the reply.

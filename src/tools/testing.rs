@@ -28,7 +28,7 @@ impl Home {
 
     async fn open(store: Store, now: DateTime<Local>) -> Self {
         let (world, _) = World::load(store.clone(), None).await.unwrap();
-        let context = Context { now, settings: Arc::default(), unprompted: false, world };
+        let context = Context::new(now, Arc::default(), world);
         Self { context, store, gate: built_in(), conversation: Conversation::default() }
     }
 

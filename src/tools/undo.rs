@@ -64,7 +64,9 @@ async fn undo(_: Nothing, context: Context) -> Attempt {
     };
     world.store.with(move |db| db.execute("DELETE FROM undo WHERE id = ?1", [id])).await?;
     match undone.ok_or_else(|| fail(say!("changed-since", reply = &reply)))? {
-        Ok(Outcome { status, reply: new, .. }) if !new.is_empty() => Ok(status.saying(new)),
+        Ok(Outcome { status, reply: new, quotes, .. }) if !new.is_empty() => {
+            Ok(Outcome { quotes, ..status.saying(new) })
+        }
         other => other.map(|_| done(say!("undone", reply = reply))),
     }
 }

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex};
 use chrono::{DateTime, Local, Utc};
 use tokio::sync::{mpsc, oneshot};
 
-use super::Outcome;
 use super::list::List;
 use super::note::Note;
 use super::weather::Atlas;
+use super::{Exposure, Outcome};
 use crate::config::Settings;
+use crate::llm::Ladder;
 use crate::routines::{self, Missed, Routine};
 use crate::store::{Store, Table};
 use crate::timers::Timer;
@@ -31,6 +32,8 @@ pub struct World {
     pub missed: Table<Missed>,
     /// The words of the reminder that fired last, and when, for "snooze".
     pub last_reminder: Mutex<Option<(String, DateTime<Utc>)>>,
+    /// The chat models, and which of them are resting.
+    pub ladder: Ladder,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -49,10 +52,48 @@ pub struct Context {
     pub now: DateTime<Local>,
     /// The settings in force.
     pub settings: Arc<Settings>,
-    /// Whether a routine made the call, rather than a person.
+    /// Who made the call.
+    pub caller: Caller,
+    /// Whether it comes of a routine, so that nobody is there to answer a question.
     pub unprompted: bool,
+    /// What the model that made it has seen.
+    pub exposure: Exposure,
     /// What it may work on.
     pub world: Arc<World>,
+}
+
+/// Who makes a call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Caller {
+    /// The user, by a command or a button.
+    User,
+    /// A chat model.
+    Model,
+    /// A step of a routine.
+    Routine,
+    /// Another program, such as an MCP client.
+    Program,
+}
+
+impl Caller {
+    /// The word for it in the log.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+impl Context {
+    /// The circumstances of a call that the user makes at `now`.
+    pub fn new(now: DateTime<Local>, settings: Arc<Settings>, world: Arc<World>) -> Self {
+        Self {
+            now,
+            settings,
+            caller: Caller::User,
+            unprompted: false,
+            exposure: Exposure::default(),
+            world,
+        }
+    }
 }
 
 impl World {
@@ -70,6 +111,7 @@ impl World {
             notes: Table::load(store.clone()).await?,
             last_reminder: Mutex::default(),
             web: Web::default(),
+            ladder: Ladder::default(),
             atlas: Atlas::default(),
             paused: Mutex::default(),
             store,

@@ -1,11 +1,13 @@
 //! Tests of the real programs, on a private bus and a virtual sound card, with the real models.
 //! Run them with `tests/run`.
 
+mod chat;
 mod commands;
 mod contract;
 mod devices;
 mod downloads;
 mod extensions;
+mod gate;
 mod ladder;
 mod online;
 mod pages;

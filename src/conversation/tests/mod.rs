@@ -1,5 +1,6 @@
 //! Scenes played on a simulated clock.
 
+mod chat;
 mod ringing;
 mod turns;
 

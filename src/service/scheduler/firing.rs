@@ -156,7 +156,7 @@ impl Runner {
                 tokio::spawn(async move { assistant.call(&snooze).await });
             }
         };
-        self.notifications.ask(Subject::Reminder(routine.id), &text, pressed).await.is_ok()
+        self.notifications.ask(Subject::Reminder(routine.id), &text, "", pressed).await.is_ok()
     }
 
     /// An hourly routine says that the network is down once, not every hour.
@@ -186,6 +186,7 @@ impl Runner {
     async fn request(&self, text: &str) -> Outcome {
         let reply = self.assistant.request(|answer| Request::Step(text.into(), answer)).await;
         Status::Failed.saying(match reply {
+            Ok(reply) if reply.outcome.waits_for_a_person() => reply.outcome.reply,
             Ok(reply) if matches!(reply.outcome.status, Status::Ask(_)) => {
                 say!("step-unclear", request = text)
             }

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::atlas::{Atlas, find};
 use self::forecast::Forecast;
-use super::{Attempt, Context, Detail, Effect, Outcome, Tool, ask, done, fail};
+use super::{Attempt, Context, Detail, Effect, Outcome, Reach, Tool, ask, done, fail};
 use crate::config::settings::Units;
 use crate::language::{When, wording};
 use crate::routines::{self, Lean, Problem, Schedule, Trigger};
@@ -19,7 +19,7 @@ use crate::web::Failure;
 
 pub fn tools() -> Vec<Tool> {
     let purpose = "Tells the weather now, or the forecast for up to 16 days.";
-    vec![Tool::new("weather.forecast", Effect::Reads, purpose, report)]
+    vec![Tool::new("weather.forecast", Effect::Reads, purpose, report).reaching(Reach::Service)]
 }
 
 #[derive(Deserialize, JsonSchema)]

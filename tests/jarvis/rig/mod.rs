@@ -1,6 +1,7 @@
 //! A home folder and a session bus of their own, in which to run the programs.
 
 mod desktop;
+mod model;
 mod process;
 mod server;
 mod sound;
@@ -15,6 +16,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub use self::desktop::Desktop;
+pub use self::model::{Model, calls, says};
 pub use self::process::{Process, Ran, eventually};
 pub use self::server::Server;
 pub use self::sound::{Card, dictate, write_wav};

@@ -1,0 +1,137 @@
+//! Builds a turn's prompt. What stays the same comes first, so that a server's cache can serve it.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use chrono::{DateTime, Local};
+
+use super::history::{self, Exchange, History};
+use super::selection::{self, Budget, Selector};
+use crate::config::Settings;
+use crate::config::chat::Work;
+use crate::embedding::Embedder;
+use crate::extensions::skills::Skill;
+use crate::language::wording;
+use crate::llm::{self, Message, Prompt};
+use crate::say;
+use crate::tools::{Description, Exposure};
+
+const PERSONA: &str = include_str!("../../languages/en/persona.md");
+const LONGEST_PERSONA: u64 = 4000;
+/// A local model with no more context than this is taken to be a small one.
+const SMALL_CONTEXT: usize = 16_384;
+
+/// What a prompt is built from.
+pub struct Sources<'a> {
+    pub settings: &'a Settings,
+    pub work: Work,
+    /// The folder with the user's persona.
+    pub folder: &'a Path,
+    pub tools: Vec<Description>,
+    pub skills: &'a [Skill],
+    /// What does not work at present.
+    pub faults: Vec<String>,
+    pub embedder: Option<&'a Embedder>,
+    pub selector: &'a Selector,
+    pub now: DateTime<Local>,
+}
+
+/// A prompt that ends with the user's request.
+pub struct Opening {
+    pub prompt: Prompt,
+    pub exposure: Exposure,
+    /// How many tokens are left for results.
+    pub room: usize,
+}
+
+/// The least context of the models that may do this `work`, since any of them may get the prompt.
+pub fn context(settings: &Settings, work: Work) -> usize {
+    settings
+        .models
+        .iter()
+        .filter(|model| model.does(work))
+        .map(|model| model.context)
+        .min()
+        .unwrap_or_default()
+}
+
+/// This blocks.
+pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
+    let Sources { settings, work, now, .. } = sources;
+    let context = context(settings, work);
+    let first = settings.models.iter().find(|model| model.does(work));
+    let small = first.is_some_and(|model| !llm::is_hosted(model) && model.context <= SMALL_CONTEXT);
+    let tools = if small { 6 } else { (context / 350).max(24) };
+    let (fit, system) =
+        (sources.selector.fit(request, sources.embedder), system(&sources, history));
+    let tools = fit.tools(
+        sources.tools,
+        &history.tools,
+        Budget { small, tools, bytes: history::bytes_in(context / 3) },
+    );
+
+    let skill = fit.skill(sources.skills).map(|skill| {
+        let kept = &skill.instructions
+            [..skill.instructions.floor_char_boundary(history::bytes_in(context / 5))];
+        say!("prompt-skill", name = &skill.name, instructions = kept)
+    });
+    let (date, time) =
+        (now.format("%A %-d %B %Y").to_string(), wording::time(now.time(), &settings.clock));
+    let parts = [Some(say!("prompt-now", date = date, time = time)), skill, Some(request.into())];
+    let request = Message::User(parts.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+
+    // An eighth is left for the answer, and half of the rest for results.
+    let fixed = history::tokens_in(system.len() + tools.iter().map(selection::size).sum::<usize>());
+    let free = (context - context / 8)
+        .saturating_sub(fixed + history::tokens(std::slice::from_ref(&request)));
+    let earlier = history.recent(free / 2);
+    let mut messages: Vec<Message> =
+        earlier.iter().flat_map(|exchange| exchange.messages.clone()).collect();
+    let room = free - history::tokens(&messages);
+    messages.push(request);
+    Opening {
+        exposure: exposure(earlier, &messages),
+        prompt: Prompt { system, messages, tools },
+        room,
+    }
+}
+
+fn exposure(earlier: &[Exchange], messages: &[Message]) -> Exposure {
+    let mut exposure = Exposure::default();
+    exposure.outside_text = earlier.iter().any(|exchange| !exchange.outside.is_empty());
+    for message in messages {
+        if let Message::User(text) = message {
+            exposure.supply(text);
+        }
+    }
+    exposure
+}
+
+fn system(Sources { settings, folder, tools, faults, .. }: &Sources, history: &History) -> String {
+    let mut own = Vec::new();
+    let read = std::fs::File::open(folder.join("persona.md"))
+        .and_then(|file| file.take(LONGEST_PERSONA).read_to_end(&mut own));
+    let persona = if read.is_ok() { String::from_utf8_lossy(&own) } else { PERSONA.into() };
+    let areas: BTreeSet<&str> =
+        tools.iter().filter_map(|tool| tool.name.split('.').next()).collect();
+    let name = settings.hearing.wake_word.trim_start_matches("hey ").trim_start_matches("Hey ");
+    let parts = [
+        Some(say!("prompt-identity", name = name)),
+        Some(persona.trim_start_matches('\u{feff}').trim().into()),
+        Some(say!("prompt-rules", areas = Vec::from_iter(areas).join(", "))),
+        (!faults.is_empty()).then(|| say!("prompt-faults", parts = wording::all_of(faults))),
+        Some(&settings.weather.city)
+            .filter(|city| !city.is_empty())
+            .map(|city| say!("prompt-city", city = city)),
+        Some(&history.summary)
+            .filter(|text| !text.is_empty())
+            .map(|text| say!("prompt-summary", summary = text)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<String>>().join("\n")
+}
+
+/// Text from outside, between marks that it cannot forge.
+pub fn marked(text: &str) -> String {
+    say!("prompt-outside", mark = format!("{:08x}", fastrand::u32(..)), text = text)
+}

@@ -1,0 +1,219 @@
+//! One turn with a model: it answers, its calls run, and it answers again.
+
+use super::asking::{Asking, Next};
+use super::calls::{Calls, Ran};
+use super::history;
+use super::prompt::{self, Opening};
+use super::voice::Voice;
+use crate::config::chat::Work;
+use crate::llm::{Answer, Failure, Message, Progress, Prompt};
+use crate::say;
+use crate::tools::{Outcome, Status};
+
+/// How many times a model may answer in one turn.
+const MOST_STEPS: usize = 6;
+/// A result is never cut shorter than this many tokens.
+const LEAST_ROOM: usize = 100;
+
+pub struct Turn {
+    pub prompt: Prompt,
+    /// The places among its messages of this turn's text from outside.
+    pub outside: Vec<usize>,
+    pub voice: Voice,
+    /// Whether the last answer came from a hosted model.
+    pub hosted: Option<bool>,
+    calls: Calls,
+    work: Work,
+    room: usize,
+    /// Changes that did not plainly work. Jarvis reports those itself, since a model may round up.
+    shortfalls: Vec<Outcome>,
+}
+
+impl Turn {
+    pub fn new(
+        opening: Opening,
+        mut calls: Calls,
+        work: Work,
+        voice: Voice,
+        hosted: Option<bool>,
+    ) -> Self {
+        let Opening { prompt, exposure, room } = opening;
+        calls.context.exposure = exposure;
+        Self { prompt, outside: vec![], voice, hosted, calls, work, room, shortfalls: vec![] }
+    }
+
+    /// `early` is the first request, if it has been made already. What is said goes to the voice.
+    pub async fn run(&mut self, mut early: Option<Asking>) -> Outcome {
+        for _ in 0..MOST_STEPS {
+            let answer = match self.ask(early.take()).await {
+                Ok(answer) => answer,
+                Err(failure) => {
+                    // What has been done must still be told.
+                    let done =
+                        self.calls.made.iter().filter(|(_, ran)| ran.changes && !ran.repeated);
+                    let told = done
+                        .map(|(_, ran)| ran.outcome.clone())
+                        .chain([Status::Failed.saying(failure.describe())]);
+                    return self.conclude(Outcome::together(told.collect()));
+                }
+            };
+            if answer.calls.is_empty() {
+                return self.finish(answer);
+            }
+            let results = self.voice.during(self.calls.run(&answer.calls)).await;
+            self.take_results(answer, &results);
+            if let Some(ran) = results.iter().find(|ran| ran.outcome.waits_for_a_person()) {
+                let before = results.iter().take_while(|ran| !ran.outcome.waits_for_a_person());
+                let mut question = ran.outcome.clone();
+                let told = before.filter(|ran| ran.changes).map(|ran| ran.outcome.clone());
+                question.reply = Outcome::together(told.chain([question.clone()]).collect()).reply;
+                return self.conclude(question);
+            } else if results.iter().all(|ran| ran.repeated && ran.outcome.data.is_none()) {
+                return self.conclude(Outcome::together(
+                    results.into_iter().map(|ran| ran.outcome).collect(),
+                ));
+            }
+        }
+        let done = self
+            .calls
+            .made
+            .iter()
+            .filter(|(_, ran)| ran.changes && !ran.repeated)
+            .map(|(_, ran)| ran.outcome.clone());
+        self.conclude(Outcome::together(
+            done.chain([Status::Failed.saying(say!("too-many-steps"))]).collect(),
+        ))
+    }
+
+    /// Adds an answer and the results of its calls to the prompt, together or not at all.
+    pub fn take_results(&mut self, answer: Answer, results: &[Ran]) {
+        let calls = answer.calls.clone();
+        self.prompt.messages.push(Message::Model(answer));
+        let falls_short = |ran: &&Ran| {
+            ran.changes && ran.outcome.status != Status::Done && ran.outcome.data.is_none()
+        };
+        // A change that works makes up for an earlier attempt at it.
+        if results
+            .iter()
+            .any(|ran| ran.changes && ran.outcome.status == Status::Done && !ran.repeated)
+        {
+            self.shortfalls
+                .retain(|outcome| !matches!(outcome.status, Status::Failed | Status::Ask(_)));
+        }
+        if results.iter().any(|ran| falls_short(&ran)) {
+            self.shortfalls.extend(
+                results
+                    .iter()
+                    .filter(|ran| ran.changes && !ran.repeated)
+                    .map(|ran| ran.outcome.clone()),
+            );
+        }
+        let share = (self.room / (results.len() + 1)).max(LEAST_ROOM);
+        for (call, Ran { outcome, .. }) in calls.into_iter().zip(results) {
+            let whole = outcome.in_full();
+            let kept = &whole[..whole.floor_char_boundary(history::bytes_in(share))];
+            let text = if kept.len() < whole.len() {
+                say!("prompt-cut", text = kept)
+            } else {
+                whole.clone()
+            };
+            self.room = self.room.saturating_sub(history::tokens_in(text.len()));
+            self.calls.context.exposure.supply(if outcome.is_failure() { "" } else { &text });
+            if outcome.quotes {
+                self.calls.context.exposure.outside_text = true;
+                self.outside.push(self.prompt.messages.len());
+            }
+            let content = format!(
+                "{}: {}",
+                outcome.status.name(),
+                if outcome.quotes { prompt::marked(&text) } else { text }
+            );
+            self.prompt.messages.push(Message::Result { id: call.id, name: call.name, content });
+        }
+    }
+
+    async fn ask(&mut self, early: Option<Asking>) -> Result<Answer, Failure> {
+        if let Some(early) = early.filter(|early| early.prompt == self.prompt) {
+            let said = self.voice.said.len();
+            match self.follow(early).await {
+                // It went to one local model, and the rest of the ladder is still to be tried.
+                Err(_) if self.voice.said.len() == said => {
+                    self.hosted = self.hosted.or(Some(false))
+                }
+                outcome => return outcome,
+            }
+        }
+        let context = &self.calls.context;
+        self.follow(Asking::begin(
+            self.prompt.clone(),
+            context.settings.models.clone(),
+            self.work,
+            context.world.clone(),
+        ))
+        .await
+    }
+
+    async fn follow(&mut self, mut asking: Asking) -> Result<Answer, Failure> {
+        let (mut hosted_now, mut tried_local) = (self.hosted, false);
+        loop {
+            match self.voice.during(asking.next()).await {
+                Next::Progress(Progress::Trying { model, hosted }) => {
+                    if hosted && self.hosted.map_or(tried_local, |was| !was) {
+                        self.voice.say(&say!("now-hosted", model = model));
+                        self.hosted = Some(true);
+                    }
+                    (hosted_now, tried_local) = (Some(hosted), tried_local || !hosted);
+                }
+                Next::Progress(Progress::Text(text)) if self.shortfalls.is_empty() => {
+                    self.voice.push(&text)
+                }
+                Next::Progress(Progress::Text(_)) => {}
+                Next::End(answer) => {
+                    self.voice.flush();
+                    self.hosted = if answer.is_ok() { hosted_now } else { self.hosted };
+                    return answer;
+                }
+            }
+        }
+    }
+
+    fn finish(&mut self, answer: Answer) -> Outcome {
+        if !self.shortfalls.is_empty() {
+            let told = Outcome::together(std::mem::take(&mut self.shortfalls));
+            return self.conclude(told);
+        } else if answer.text.trim().is_empty() {
+            let results = self
+                .calls
+                .made
+                .iter()
+                .filter(|(_, ran)| !ran.repeated)
+                .map(|(_, ran)| ran.outcome.clone());
+            let told =
+                Some(Outcome::together(results.collect())).filter(|told| !told.reply.is_empty());
+            return self
+                .conclude(told.unwrap_or_else(|| Status::Failed.saying(say!("empty-answer"))));
+        }
+
+        self.prompt.messages.push(Message::Model(answer));
+        let unverified = self
+            .calls
+            .made
+            .iter()
+            .any(|(_, ran)| ran.changes && ran.outcome.status == Status::Unverified);
+        let status = if unverified { Status::Unverified } else { Status::Done };
+        status.saying("")
+    }
+
+    /// Ends the turn in Jarvis's own words, which the history then has as the model's.
+    fn conclude(&mut self, outcome: Outcome) -> Outcome {
+        self.voice.say(&outcome.reply);
+        // They may repeat what a result said, or what that made the model ask for.
+        if self.calls.context.exposure.outside_text {
+            self.outside.push(self.prompt.messages.len());
+        }
+        self.prompt
+            .messages
+            .push(Message::Model(Answer { text: outcome.reply.clone(), calls: vec![] }));
+        outcome
+    }
+}

@@ -1,0 +1,91 @@
+//! Cuts a text that arrives in fragments into pieces that can be spoken before the rest has come.
+
+use super::sentences::LONGEST;
+
+/// A shorter opening clause sounds clipped, and saves no time.
+const FEWEST_WORDS_IN_A_CLAUSE: usize = 3;
+
+/// The first piece may be a clause, so that speech starts early. The rest are sentences.
+#[derive(Default)]
+pub struct Clauses {
+    waiting: String,
+    begun: bool,
+}
+
+impl Clauses {
+    /// Takes more text, and returns the pieces that are now whole. Together they lose nothing.
+    pub fn push(&mut self, fragment: &str) -> Vec<String> {
+        self.waiting.push_str(fragment);
+        std::iter::from_fn(|| {
+            let end = self.first_end()?;
+            self.begun = true;
+            Some(self.waiting.drain(..end).collect())
+        })
+        .collect()
+    }
+
+    /// Whatever is left, now that no more will come.
+    pub fn finish(&mut self) -> Option<String> {
+        Some(std::mem::take(&mut self.waiting)).filter(|rest| !rest.is_empty())
+    }
+
+    fn first_end(&self) -> Option<usize> {
+        let text = &self.waiting;
+        let ends = text.char_indices().map(|(at, sign)| (at + sign.len_utf8(), sign));
+        let mut ends = ends.filter(|&(end, _)| text[..end].contains(char::is_alphanumeric));
+        let is_end = |&(end, sign): &(usize, char)| {
+            let (piece, rest) = text.split_at(end);
+            match sign {
+                '\n' | '。' | '！' | '？' => true,
+                ' ' => end > 2 * LONGEST,
+                _ if !rest.starts_with(char::is_whitespace) => false,
+                ',' | ';' | ':' => {
+                    !self.begun && piece.split_whitespace().count() >= FEWEST_WORDS_IN_A_CLAUSE
+                }
+                // "Dr." and "4 p.m." end no sentence, which only the next word can show.
+                '.' | '!' | '?' => rest.split_whitespace().next().is_some_and(|next| {
+                    super::spoken(&format!("{piece} {next}")).len()
+                        > super::spoken(piece).len().max(1)
+                }),
+                _ => false,
+            }
+        };
+        ends.find(is_end).map(|(end, _)| end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn cut(fragments: impl Iterator<Item = String>) -> Vec<String> {
+        let mut clauses = Clauses::default();
+        let mut pieces: Vec<String> =
+            fragments.flat_map(|fragment| clauses.push(&fragment)).collect();
+        pieces.extend(clauses.finish());
+        pieces
+    }
+
+    #[test]
+    fn speech_starts_with_a_clause_and_goes_on_in_sentences() {
+        let text = "Yes, if you must, ask Dr. Lee at 4 p.m. today, for 1,200.5 g. Is that all? Good\n1. Boil it";
+        let pieces = [
+            "Yes, if you must,",
+            " ask Dr. Lee at 4 p.m. today, for 1,200.5 g.",
+            " Is that all?",
+            " Good\n",
+            "1. Boil it",
+        ];
+        assert_eq!(cut(text.chars().map(String::from)), pieces);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn nothing_is_lost_however_it_arrives(fragments in prop::collection::vec("[A-Ca-cé語 ,.?。\n]{0,9}", 0..30)) {
+            prop_assert_eq!(cut(fragments.iter().cloned()).concat(), fragments.concat());
+        }
+    }
+}
