@@ -23,7 +23,7 @@ pub const AREAS: [&str; 15] = [
     "weather",
 ];
 /// How likely an area must be. Below this, the sentence is left to a chat model.
-const SURE: f32 = 0.75;
+const SURE: f32 = 0.7;
 
 static ENGLISH: LazyLock<[Layer; 2]> = LazyLock::new(|| {
     let file = SafeTensors::deserialize(include_bytes!("../../languages/en/router.safetensors"));
