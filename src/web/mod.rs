@@ -1,10 +1,22 @@
 //! Fetches from the network, within limits of time and size.
 
+mod address;
+mod article;
+pub mod document;
+mod duckduckgo;
+mod guarded;
+mod markup;
+pub mod page;
+mod problem;
+pub mod search;
+mod searxng;
+
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use reqwest::{Client, Url};
+use reqwest::{Client, ClientBuilder, Response, Url};
 
+pub use self::problem::Problem;
 use crate::say;
 
 /// Two requests in a row still end within a tool's deadline.
@@ -35,23 +47,15 @@ impl Web {
         let url = Url::parse(address).map_err(|_| Failure::Unreachable)?;
         let request = self.client(&url)?.get(url).timeout(PATIENCE);
         let request = if query.is_empty() { request } else { request.query(query) };
-        let (mut response, mut body) = (request.send().await?.error_for_status()?, Vec::new());
-        while let Some(chunk) = response.chunk().await? {
-            body.extend(chunk);
-            if body.len() > MOST_BYTES {
-                return Err(Failure::TooLarge);
-            }
-        }
-        Ok(body)
+        body(request.send().await?.error_for_status()?).await
     }
 
     /// One that uses the system's proxy, unless `url` is on this machine.
     pub fn client(&self, url: &Url) -> Result<&Client, Failure> {
-        let builder = Client::builder().user_agent(concat!("Jarvis/", env!("CARGO_PKG_VERSION")));
         let (slot, builder) = if is_loopback(url) {
-            (&self.direct, builder.no_proxy())
+            (&self.direct, builder().no_proxy())
         } else {
-            (&self.proxied, builder)
+            (&self.proxied, builder())
         };
         match slot.get() {
             Some(client) => Ok(client),
@@ -60,9 +64,30 @@ impl Web {
     }
 }
 
+fn builder() -> ClientBuilder {
+    Client::builder().user_agent(concat!("Jarvis/", env!("CARGO_PKG_VERSION")))
+}
+
+/// The limit counts bytes after decompression.
+async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        body.extend(chunk);
+        if body.len() > MOST_BYTES {
+            return Err(Failure::TooLarge);
+        }
+    }
+    Ok(body)
+}
+
+/// The host of `url`, without the brackets of an IPv6 address.
+fn bare_host(url: &Url) -> &str {
+    url.host_str().unwrap_or_default().trim_matches(['[', ']'])
+}
+
 /// Whether `url` names this machine.
 pub fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let host = bare_host(url);
     host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
 }
 

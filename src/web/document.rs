@@ -1,0 +1,139 @@
+//! Turns a file, or bytes of a known format, into text.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{MOST_BYTES, Problem, article, markup};
+
+/// The words of a page or a file.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Document {
+    /// What it calls itself.
+    pub title: Option<String>,
+    /// Its paragraphs, with a blank line between them.
+    pub text: String,
+}
+
+/// The kinds of content that can be read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    /// A page, of which only the article is kept.
+    Html,
+    /// Plain text, Markdown or JSON, which is kept as it is.
+    Text,
+}
+
+impl Format {
+    /// The format that a `Content-Type` header names.
+    pub fn of_media_type(header: &str) -> Result<Self, Problem> {
+        let name = header.split(';').next().unwrap_or_default().trim().to_lowercase();
+        match &*name {
+            "text/html" | "application/xhtml+xml" => Ok(Self::Html),
+            "text/plain" | "text/markdown" | "text/x-markdown" | "application/json" => {
+                Ok(Self::Text)
+            }
+            _ if name.ends_with("+json") => Ok(Self::Text),
+            _ => Err(Self::unknown(&name)),
+        }
+    }
+
+    /// The format that a file's extension names. One with none is plain text.
+    pub fn of_file(path: &Path) -> Result<Self, Problem> {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "html" | "htm" | "xhtml" => Ok(Self::Html),
+            "" | "txt" | "text" | "md" | "markdown" | "json" => Ok(Self::Text),
+            other => Err(Self::unknown(other)),
+        }
+    }
+
+    /// The name is spoken and a stranger chose it, so only its first word is kept.
+    fn unknown(name: &str) -> Problem {
+        Problem::Format(markup::one_line(name.split(' ').next().unwrap_or_default(), 40))
+    }
+}
+
+/// The bytes of the file at `path`, if it is an ordinary one and not too large.
+pub fn load(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe could wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let mut bytes = Vec::new();
+    if std::fs::File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)? > MOST_BYTES
+    {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MOST_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+impl Document {
+    /// Reads `bytes`, away from the async thread.
+    pub async fn read(bytes: Vec<u8>, format: Format) -> Result<Self, Problem> {
+        markup::apart(move || {
+            let source = markup::decode(&bytes);
+            let mut document = match format {
+                Format::Html => article::extract(&source)?,
+                Format::Text => Self { title: None, text: source.trim_end().into() },
+            };
+            // A terminal would obey them.
+            document.text.retain(|sign| !sign.is_control() || matches!(sign, '\n' | '\t'));
+            if document.text.trim().is_empty() { Err(Problem::Empty) } else { Ok(document) }
+        })
+        .await
+    }
+
+    /// The text in parts of at most `longest` characters, each ending with a paragraph if it can.
+    pub fn parts(&self, longest: usize) -> Vec<&str> {
+        let (mut parts, mut rest) = (Vec::new(), self.text.trim());
+        while let Some((limit, _)) = rest.char_indices().nth(longest) {
+            // A break in the first half would waste most of the part.
+            let last = |gap| rest[..limit].rfind(gap).filter(|&end| end > limit / 2);
+            let end = ["\n\n", "\n", " "].into_iter().find_map(last).unwrap_or(limit);
+            parts.push(rest[..end].trim_end());
+            rest = rest[end..].trim_start();
+        }
+        parts.push(rest);
+        parts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_part_ends_with_a_paragraph_or_failing_that_a_word() {
+        let document =
+            Document { title: None, text: "one two three\n\nfour five six seven eight".into() };
+        assert_eq!(document.parts(21), ["one two three", "four five six seven", "eight"]);
+    }
+
+    #[tokio::test]
+    async fn a_page_is_read_in_the_encoding_that_it_declares() {
+        let utf16 = "\u{feff}<p>Café".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for (bytes, text) in [
+            (b"<meta charset=iso-8859-1><p>Caf\xe9".to_vec(), "Café"),
+            (b"<meta http-equiv=\"Content-Type\" content=\"text/html; charset=Shift_JIS\"><p>\x93\xfa".to_vec(), "日"),
+            (utf16, "Café"),
+            ("<p>Café\u{1b}".into(), "Café"),
+        ] {
+            assert_eq!(Document::read(bytes, Format::Html).await.unwrap().text, text);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn parts_are_short_and_lose_nothing(text in "[aé語 \n]{0,80}", longest in 1..20_usize) {
+            let document = Document { title: None, text };
+            let parts = document.parts(longest);
+            prop_assert!(parts.iter().all(|part| part.chars().count() <= longest));
+            let letters = |text: &str| text.split_whitespace().collect::<String>();
+            prop_assert_eq!(letters(&parts.concat()), letters(&document.text));
+        }
+    }
+}
