@@ -42,16 +42,19 @@ pub async fn run(command: Option<Command>, paths: &Paths, output: Output) -> Res
         service.reload().await.ok();
     }
     if !matches!(command, Some(Command::Fetch)) {
-        let voices: Vec<&str> = catalogue::VOICES
-            .iter()
-            .filter_map(|file| file.path.strip_prefix("voices/")?.strip_suffix(".onnx"))
-            .collect();
+        let voices = voices();
         output.line(
             json!({"voices": voices}),
             format!("Voices for speaking.voice: {}", voices.join(", ")),
         )?;
     }
     Ok(Exit::failed_if(!complete))
+}
+
+/// The names of the voices that can be downloaded.
+pub fn voices() -> Vec<&'static str> {
+    let name = |file: &ModelFile| file.path.strip_prefix("voices/")?.strip_suffix(".onnx");
+    catalogue::VOICES.iter().filter_map(name).collect()
 }
 
 fn progress_bar(file: &ModelFile) -> ProgressBar {
