@@ -71,7 +71,7 @@ enum Command {
     /// Serve Jarvis's tools to another program, over MCP on standard input and output
     Mcp,
     /// Choose devices, a name, a town, a voice and a chat model, step by step
-    Setup,
+    Setup(setup::Options),
     /// Keep or remove the key of a hosted model
     Key {
         #[command(subcommand)]
@@ -137,7 +137,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Routine { command } => routine::run(command, output).await?,
         Command::Read { source } => read::run(&source, &paths, output).await?,
         Command::Mcp => mcp::serve().await?,
-        Command::Setup => setup::run(&paths).await?,
+        Command::Setup(options) => setup::run(options, &paths).await?,
         Command::Key { command } => key::run(command, output).await?,
         Command::Tools => status::tools(output).await?,
         Command::Devices { command } => return devices::run(command, &paths, output),

@@ -1,11 +1,12 @@
-//! Reads and changes single settings by their dotted keys.
+//! Reads and changes single settings by their dotted keys, and adds chat models.
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use toml_edit::DocumentMut;
+use toml_edit::{Document, DocumentMut, Item};
 
+use super::chat::ModelSettings;
 use super::{Settings, file};
 
 /// Every setting as a dotted key and its value.
@@ -34,8 +35,7 @@ pub fn with_setting(path: &Path, key: &str, typed: &str) -> Result<String> {
     let value =
         typed.parse().ok().filter(|_| !is_text).unwrap_or_else(|| toml_edit::Value::from(typed));
     let (table, name) = key.split_once('.').expect("a known key has a table");
-    let text =
-        uncommented(file::read(path)?.unwrap_or_else(|| file::DOCUMENTED.into()), table, name);
+    let text = uncommented(text_to_edit(path)?, table, name);
     let mistake = || {
         file::parse(&text, path)
             .err()
@@ -64,7 +64,62 @@ fn uncommented(text: String, table: &str, name: &str) -> String {
     if in_place { live } else { text }
 }
 
+/// Where a model goes in the order to try them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rung {
+    /// Before the others.
+    First,
+    /// After them.
+    Last,
+}
+
+/// The text of the file at `path` with one more model.
+///
+/// The table is spliced into the text, since `toml_edit` would put it between the last heading and
+/// the commented-out settings that belong to that heading.
+pub fn with_model(path: &Path, model: &ModelSettings, rung: Rung) -> Result<String> {
+    let mut text = text_to_edit(path)?;
+    file::parse(&text, path)?;
+    let usual = toml::Table::try_from(ModelSettings::new(String::new(), String::new()))?;
+    let mut own = toml::Table::try_from(model)?;
+    own.retain(|key, value| usual.get(key) != Some(value));
+    let document = Document::parse(text.clone())?;
+    match document.get("models") {
+        Some(Item::Value(_)) => {
+            let mut document = document.into_mut();
+            let list = document["models"].as_array_mut().context("models is not a list")?;
+            let index = if rung == Rung::First { 0 } else { list.len() };
+            list.insert(
+                index,
+                own.to_string().parse::<DocumentMut>()?.into_table().into_inline_table(),
+            );
+            text = document.to_string();
+        }
+        Some(Item::ArrayOfTables(tables)) if rung == Rung::First => {
+            let heading = tables.get(0).and_then(|first| first.span()).context("no first model")?;
+            text.insert_str(
+                above_comments(&text[..heading.start]),
+                &format!("[[models]]\n{own}\n"),
+            );
+        }
+        _ => text = format!("{}\n\n[[models]]\n{own}", text.trim_end()),
+    }
+    file::parse(&text, path).map(|_| text)
+}
+
+/// Where the comments that end `text` begin. They belong to the heading that comes next.
+fn above_comments(text: &str) -> usize {
+    let attached = |line: &&str| !line.ends_with('\n') || line.trim_start().starts_with('#');
+    let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+    text.len() - lines.rev().take_while(attached).map(str::len).sum::<usize>()
+}
+
+fn text_to_edit(path: &Path) -> Result<String> {
+    Ok(file::read(path)?.unwrap_or_else(|| file::DOCUMENTED.into()))
+}
+
 /// Replaces the file in one step, so a full disk cannot leave half of it. A link is followed.
+/// Only its owner can read the new file.
 pub fn save(path: &Path, text: &str) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     let folder = target.parent().expect("a file is in a folder");

@@ -1,0 +1,95 @@
+//! The chat servers that can be offered: those that answer nearby, and hosted services.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use futures_util::future::join_all;
+use reqwest::Url;
+
+use crate::config::chat::ModelSettings;
+use crate::llm;
+
+/// A server on this machine answers at once, or is not there.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+const LOCAL: [(&str, &str); 5] = [
+    ("Ollama", "http://localhost:11434"),
+    ("llama.cpp", "http://localhost:8080/v1"),
+    ("llama.cpp", "http://localhost:9931/v1"),
+    ("LM Studio", "http://localhost:1234/v1"),
+    ("vLLM", "http://localhost:8000/v1"),
+];
+
+const HOSTED: [(&str, &str); 7] = [
+    ("OpenAI", "https://api.openai.com/v1"),
+    ("Anthropic", "https://api.anthropic.com/v1"),
+    ("Gemini", "https://generativelanguage.googleapis.com/v1beta"),
+    ("Groq", "https://api.groq.com/openai/v1"),
+    ("Cerebras", "https://api.cerebras.ai/v1"),
+    ("Mistral", "https://api.mistral.ai/v1"),
+    ("OpenRouter", "https://openrouter.ai/api/v1"),
+];
+
+/// One line of the menu.
+pub struct Offer {
+    pub label: String,
+    pub url: String,
+    /// Whether it has listed its models, and so needs no new key.
+    pub answered: bool,
+}
+
+/// The servers that answer at `addresses`, or with none on the usual ports, and then hosted ones.
+pub async fn offers(addresses: &[String]) -> Vec<Offer> {
+    let nearby = match addresses {
+        [] => LOCAL.to_vec(),
+        _ => addresses.iter().map(|url| ("The server", url.as_str())).collect(),
+    };
+    let found = join_all(nearby.into_iter().map(|(name, url)| probe(name, url))).await;
+    let hosted = HOSTED.map(|(name, url)| Offer {
+        label: format!("{name} (hosted)"),
+        url: url.into(),
+        answered: false,
+    });
+    found.into_iter().flatten().chain(hosted).collect()
+}
+
+async fn probe(name: &str, url: &str) -> Option<Offer> {
+    let server = ModelSettings::new(url.into(), String::new());
+    tokio::time::timeout(PATIENCE, llm::list_models(&server)).await.ok()?.ok()?;
+    Some(Offer { label: format!("{name} at {url}"), url: server.url, answered: true })
+}
+
+/// Checks a base address that the user typed.
+pub fn address(typed: &str) -> Result<String> {
+    let url = Url::parse(typed).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    let url = url.context("expected an address such as http://localhost:8080/v1")?;
+    ensure!(
+        url.username().is_empty() && url.password().is_none(),
+        "an address goes in the settings, so give the key apart from it"
+    );
+    Ok(url.as_str().trim_end_matches('/').into())
+}
+
+/// The host of `url`, unless that is this machine.
+pub fn other_machine(url: &str) -> Option<String> {
+    let host = Url::parse(url).ok()?.host_str()?.to_owned();
+    let loopback = host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+    (!loopback && host != "localhost").then_some(host)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_loopback_counts_as_this_machine() {
+        for (_, url) in LOCAL.into_iter().chain([("", "http://[::1]:80"), ("", "http://127.0.0.2")])
+        {
+            assert_eq!(other_machine(url), None, "{url}");
+        }
+        for (_, url) in HOSTED.into_iter().chain([("", "http://192.168.1.9:8080")]) {
+            assert!(other_machine(url).is_some_and(|host| url.contains(&host)), "{url}");
+        }
+    }
+}
