@@ -20,8 +20,9 @@ pub async fn choose(paths: &Paths, known: &[ModelSettings], addresses: &[String]
     for model in known {
         say(format!("You have {} at {}.", model.name, model.url))?;
     }
-    loop {
-        let offers = servers::offers(addresses).await;
+    let mut has_failed = false;
+    let model = loop {
+        let offers = servers::offers(addresses, known).await;
         let Some((url, answered)) = choose_server(&offers, known.is_empty())? else {
             return Ok(());
         };
@@ -31,21 +32,21 @@ pub async fn choose(paths: &Paths, known: &[ModelSettings], addresses: &[String]
                  return, go to {host}. The sound of your voice does not."
             ))?;
         }
-        let same_server = |model: &&ModelSettings| model.url.trim_end_matches('/') == url;
-        let mut model = ModelSettings::new(url.clone(), String::new());
-        if let Some(sibling) = known.iter().find(same_server) {
-            (model.api, model.key_name) = (sibling.api, sibling.key_name.clone());
+        let mut server = servers::at(&url, known);
+        // Some servers list their models to anybody, and want a key only for an answer.
+        let replaced =
+            if answered && !has_failed { None } else { ask_for_key(&mut server).await? };
+        let tried = try_a_model(server).await;
+        if let (Ok(None) | Err(_), Some((name, key))) = (&tried, replaced) {
+            let place = secrets::keep(&name, &key).await?;
+            say(format!("The key that you had before is back in {place}."))?;
         }
-        let Some(names) = sign_in(&model, answered).await? else { continue };
-        model.name = choose_name(&names)?;
-        if !answers(&model).await? {
-            continue;
+        match tried? {
+            Some(model) => break model,
+            None => has_failed = true,
         }
-        if known.iter().filter(same_server).any(|known| known.name == model.name) {
-            return Ok(say(format!("{} is in your settings already.", model.name))?);
-        }
-        return add(paths, &model, known);
-    }
+    };
+    add(paths, &model, known)
 }
 
 /// The server's address and whether it has answered, unless the user wants none.
@@ -62,32 +63,32 @@ fn choose_server(offers: &[Offer], is_first: bool) -> Result<Option<(String, boo
     Ok(offers.get(chosen).map(|offer| (offer.url.clone(), offer.answered)))
 }
 
-/// Asks for the key if the server may need one, and returns its models if it lists any.
-async fn sign_in(server: &ModelSettings, answered: bool) -> Result<Option<Vec<String>>> {
-    let replaced = if answered { None } else { ask_for_key(server).await? };
-    match llm::list_models(server).await {
-        Ok(names) if !names.is_empty() => return Ok(Some(names)),
-        Ok(_) => say("That server has no models. Load one, and choose it again.")?,
-        Err(failure) => {
-            say(failure.describe())?;
-            if let Some((name, key)) = replaced {
-                let place = secrets::keep(&name, &key).await?;
-                say(format!("The key that you had before is back in {place}."))?;
-            }
-        }
-    }
-    Ok(None)
-}
-
 /// Keeps the key that is typed, and returns the one that it replaced.
-async fn ask_for_key(server: &ModelSettings) -> Result<Option<(Name, Key)>> {
-    let name = Name::new(&llm::key_name(server))?;
-    let earlier = secrets::find(&name.to_string()).await;
+async fn ask_for_key(server: &mut ModelSettings) -> Result<Option<(Name, Key)>> {
+    let name = servers::key_name(server);
+    let (earlier, name) = (secrets::find(&name).await, Name::new(&name)?);
     let usual = if earlier.is_some() { "the one that is kept" } else { "none" };
     let typed = ask::secret(&format!("Key for {name}"), usual, |key| Key::new(key.as_bytes()))?;
+    if typed.is_some() || earlier.is_some() {
+        // A local server is sent a key only if its settings name one.
+        server.key_name = Some(name.to_string());
+    }
     let Some(key) = typed else { return Ok(None) };
     say(format!("The key is kept in {}.", secrets::keep(&name, &key).await?))?;
     earlier.map(|earlier| Ok((name, Key::new(earlier.as_bytes())?))).transpose()
+}
+
+/// Has one of the server's models chosen, and returns it if it answers.
+async fn try_a_model(server: ModelSettings) -> Result<Option<ModelSettings>> {
+    match llm::list_models(&server).await {
+        Ok(names) if names.is_empty() => say("That server has no models; load one first.")?,
+        Ok(names) => {
+            let model = ModelSettings { name: choose_name(&names)?, ..server };
+            return Ok(answers(&model).await?.then_some(model));
+        }
+        Err(failure) => say(failure.describe())?,
+    }
+    Ok(None)
 }
 
 /// Part of a name narrows the list, until one model is left or is picked by its number.
@@ -134,6 +135,9 @@ async fn answers(model: &ModelSettings) -> Result<bool> {
 }
 
 fn add(paths: &Paths, model: &ModelSettings, known: &[ModelSettings]) -> Result<()> {
+    if known.iter().any(|old| servers::is_at(old, &model.url) && old.name == model.name) {
+        return Ok(say(format!("{} is in your settings already.", model.name))?);
+    }
     let places = ["First", "Fallback, for when the others fail"];
     let rung = if known.is_empty() || ask::choice("When is it to be tried?", &places, 1)? == 1 {
         Rung::Last

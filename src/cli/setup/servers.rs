@@ -40,12 +40,12 @@ pub struct Offer {
 }
 
 /// The servers that answer at `addresses`, or with none on the usual ports, and then hosted ones.
-pub async fn offers(addresses: &[String]) -> Vec<Offer> {
+pub async fn offers(addresses: &[String], known: &[ModelSettings]) -> Vec<Offer> {
     let nearby = match addresses {
         [] => LOCAL.to_vec(),
         _ => addresses.iter().map(|url| ("The server", url.as_str())).collect(),
     };
-    let found = join_all(nearby.into_iter().map(|(name, url)| probe(name, url))).await;
+    let found = join_all(nearby.into_iter().map(|(name, url)| probe(name, at(url, known)))).await;
     let hosted = HOSTED.map(|(name, url)| Offer {
         label: format!("{name} (hosted)"),
         url: url.into(),
@@ -54,10 +54,32 @@ pub async fn offers(addresses: &[String]) -> Vec<Offer> {
     found.into_iter().flatten().chain(hosted).collect()
 }
 
-async fn probe(name: &str, url: &str) -> Option<Offer> {
-    let server = ModelSettings::new(url.into(), String::new());
+async fn probe(name: &str, server: ModelSettings) -> Option<Offer> {
     tokio::time::timeout(PATIENCE, llm::list_models(&server)).await.ok()?.ok()?;
-    Some(Offer { label: format!("{name} at {url}"), url: server.url, answered: true })
+    Some(Offer { label: format!("{name} at {}", server.url), url: server.url, answered: true })
+}
+
+/// The server at `url`, with the protocol and the key that the `known` models use there.
+pub fn at(url: &str, known: &[ModelSettings]) -> ModelSettings {
+    let mut server = ModelSettings::new(url.into(), String::new());
+    if let Some(sibling) = known.iter().find(|model| is_at(model, url)) {
+        (server.api, server.key_name) = (sibling.api, sibling.key_name.clone());
+    }
+    server
+}
+
+/// Whether `model` is served at `url`, which has no slash at its end.
+pub fn is_at(model: &ModelSettings, url: &str) -> bool {
+    model.url.trim_end_matches('/') == url
+}
+
+/// The name to keep a key under. A port keeps apart the keys of two servers on one machine.
+pub fn key_name(server: &ModelSettings) -> String {
+    let usual = llm::key_name(server);
+    match Url::parse(&server.url).ok().and_then(|url| url.port()) {
+        Some(port) if server.key_name.is_none() => format!("{usual}-{port}"),
+        _ => usual,
+    }
 }
 
 /// Checks a base address that the user typed.

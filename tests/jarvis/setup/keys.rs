@@ -9,19 +9,23 @@ use super::chat::Chat;
 use super::{TO_THE_MODEL, assert_has, setup_command};
 use crate::rig::{JARVISCTL, Process, Ran, Rig, eventually};
 
-const NAME: &str = "127.0.0.1";
-const FILE: &str = ".config/jarvis/keys/127.0.0.1";
+const NAME: &str = "example";
+const FILE: &str = ".config/jarvis/keys/example";
 const ITEM: [&str; 4] = ["application", "jarvis", "name", NAME];
 
 fn set(rig: &Rig, arguments: &[&str], key: &str) -> Ran {
     Ran::of(rig.command(JARVISCTL).args(["key", "set"]).args(arguments), key.as_bytes())
 }
 
-/// The key that a server on this machine is shown.
+/// The key that a server is shown, when the settings give it `NAME`.
 fn key_sent_by(rig: &Rig, adjust: impl Fn(&mut Command) -> &mut Command) -> Option<String> {
     let chat = Chat::start(&["small"], None);
+    rig.configure(&format!(
+        "[[models]]\nurl = '{}'\nname = 'small'\nkey_name = '{NAME}'",
+        chat.url
+    ));
     let out = Ran::of(adjust(&mut setup_command(rig, &chat)), TO_THE_MODEL.as_bytes()).ok();
-    assert_has(&out, &[&chat.url]);
+    assert_has(&out, &["The server at"]);
     chat.last_key()
 }
 

@@ -97,7 +97,7 @@ fn a_voice_that_cannot_be_fetched_does_not_end_the_questions() {
 #[test]
 fn only_a_model_that_answers_is_added_and_only_once() {
     let (rig, chat) = (Rig::new(), Chat::start(&["broken", "small", "large"], None));
-    let out = choose_model(&rig, &chat, "1\n1\n1\nhuge\n7\n2\n");
+    let out = choose_model(&rig, &chat, "1\n1\n1\n\nhuge\n7\n2\n");
     assert_has(&out, &["not added", "no model has that", "1 to 3", "Good day from small."]);
     assert!(!out.contains("leave this machine"), "{out}");
     let table = format!("[[models]]\nname = \"small\"\nurl = \"{}\"\n", chat.url);
@@ -144,5 +144,5 @@ fn a_key_is_asked_for_and_a_wrong_one_does_not_replace_it() {
     assert!(!out.contains("sk-") && !saved_text(&rig).contains("sk-"), "{out}");
 
     assert_has(&choose_model(&rig, &chat, &format!("another\n{url}\nsk-wrong\n")), &["is back"]);
-    assert_eq!(chat.last_key().as_deref(), Some("sk-right"));
+    assert_has(&choose_model(&rig, &chat, "1\n\n"), &["Good day from small."]);
 }
