@@ -88,7 +88,7 @@ enum Command {
     /// Serve Jarvis's tools to another program, over MCP on standard input and output
     Mcp,
     /// Choose devices, a name, a town, a voice and a chat model, step by step
-    Setup,
+    Setup(setup::Options),
     /// Keep or remove the key of a hosted model
     Key {
         #[command(subcommand)]
@@ -154,7 +154,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Routine { command } => routine::run(command, output).await?,
         Command::Read { source } => read::run(&source, &paths, output).await?,
         Command::Mcp => mcp::serve().await?,
-        Command::Setup => setup::run(&paths).await?,
+        Command::Setup(options) => setup::run(options, &paths).await?,
         Command::Key { command } => key::run(command, output).await?,
         Command::Confirm { number } => return gate::confirm(number, output).await,
         Command::Deny { number } => gate::deny(number, output).await?,
