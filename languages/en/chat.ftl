@@ -12,12 +12,13 @@ call = { $tool }{ $count ->
    *[other] , with { $arguments }
 }
 ask-confirmation = That needs your confirmation: { $call }. Shall I go ahead?
-ask-button = { $tool } needs your confirmation, by its notification or with: jarvisctl confirm { $id }.
+ask-button = { $tool } needs your confirmation. See its notification, or run jarvisctl status and then jarvisctl confirm { $id }.
 confirm-title = Jarvis needs your confirmation
 button-confirm = Confirm
 button-deny = Deny
 denied = Very well, I won't.
 not-waiting = That is no longer waiting for confirmation, so I have done nothing.
+zero-byte = That request is malformed: it holds a zero byte.
 turned-off = { $tool } is turned off in the settings.
 unknown-address = After reading text from outside, I fetch only addresses that you or a result gave me.
 

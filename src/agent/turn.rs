@@ -118,7 +118,8 @@ impl Turn {
                 whole.clone()
             };
             self.room = self.room.saturating_sub(history::tokens_in(text.len()));
-            self.calls.context.exposure.supply(if outcome.is_failure() { "" } else { &text });
+            // Not the reply, which may only repeat an address that the model itself gave.
+            self.calls.context.exposure.supply(outcome.data.as_deref().unwrap_or_default());
             if outcome.quotes {
                 self.calls.context.exposure.outside_text = true;
                 self.outside.push(self.prompt.messages.len());

@@ -34,7 +34,11 @@ impl Voice {
 
     /// Takes more of a model's text.
     pub fn push(&mut self, fragment: &str) {
-        self.clauses.push(fragment).into_iter().for_each(|piece| self.emit(piece));
+        // D-Bus cannot carry a zero byte.
+        self.clauses
+            .push(&fragment.replace('\0', ""))
+            .into_iter()
+            .for_each(|piece| self.emit(piece));
     }
 
     /// Says the rest of that text.

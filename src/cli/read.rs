@@ -27,7 +27,7 @@ async fn read_file(path: &Path) -> Result<Document> {
     let name = format!("\"{}\"", path.display());
     let bytes = document::load(path)
         .map_err(|error| Exit::Invalid.because(format!("cannot read {name}: {error}")))?;
-    let document = async { Document::read(bytes, Format::of_file(path)?).await };
+    let document = async { Document::read(bytes, Format::of_file(path)?, None).await };
     document.await.map_err(|problem| explain(&problem, &name))
 }
 

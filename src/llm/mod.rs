@@ -57,8 +57,3 @@ pub fn key_name(model: &ModelSettings) -> String {
     let host = || reqwest::Url::parse(&model.url).ok()?.host_str().map(String::from);
     model.key_name.clone().or_else(host).unwrap_or_default()
 }
-
-/// Temporary.
-pub fn is_hosted(model: &ModelSettings) -> bool {
-    !reqwest::Url::parse(&model.url).is_ok_and(|url| crate::web::is_loopback(&url))
-}

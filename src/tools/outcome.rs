@@ -87,7 +87,8 @@ impl Status {
 
     /// This status with its reply.
     pub fn saying(self, reply: impl AsRef<str>) -> Outcome {
-        let reply = wording::capitalised(reply.as_ref());
+        // D-Bus cannot carry a zero byte, and a feed or a model may supply one.
+        let reply = wording::capitalised(&reply.as_ref().replace('\0', ""));
         Outcome {
             status: self,
             reply,
@@ -148,7 +149,7 @@ impl Outcome {
 
     /// Adds what a model is given beside the reply.
     pub fn with_data(self, data: String) -> Self {
-        Self { data: Some(data), ..self }
+        Self { data: Some(data.replace('\0', "")), ..self }
     }
 
     /// Adds to its subject.

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::{MOST_BYTES, Problem, article, markup};
@@ -69,10 +70,15 @@ pub fn load(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 impl Document {
-    /// Reads `bytes`, away from the async thread.
-    pub async fn read(bytes: Vec<u8>, format: Format) -> Result<Self, Problem> {
+    /// Reads `bytes`, away from the async thread. With no `encoding`, they declare their own.
+    pub async fn read(
+        bytes: Vec<u8>,
+        format: Format,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Self, Problem> {
         markup::apart(move || {
-            let source = markup::decode(&bytes);
+            let source = encoding
+                .map_or_else(|| markup::decode(&bytes), |encoding| encoding.decode(&bytes).0);
             let mut document = match format {
                 Format::Html => article::extract(&source)?,
                 Format::Text => Self { title: None, text: source.trim_end().into() },
@@ -121,8 +127,14 @@ mod tests {
             (utf16, "Café"),
             ("<p>Café\u{1b}".into(), "Café"),
         ] {
-            assert_eq!(Document::read(bytes, Format::Html).await.unwrap().text, text);
+            assert_eq!(Document::read(bytes, Format::Html, None).await.unwrap().text, text);
         }
+        let by_header = Document::read(
+            b"<meta charset=utf-8>Caf\xe9".into(),
+            Format::Html,
+            Some(encoding_rs::WINDOWS_1252),
+        );
+        assert_eq!(by_header.await.unwrap().text, "Café");
     }
 
     proptest! {

@@ -1,5 +1,6 @@
 //! Reads the page at an address.
 
+use encoding_rs::Encoding;
 use reqwest::Url;
 use reqwest::header::CONTENT_TYPE;
 
@@ -13,7 +14,11 @@ pub async fn read(address: &str, settings: &WebSettings) -> Result<Document, Pro
     let response = guarded::fetch(address::parse(address)?, None, &settings.private_hosts).await?;
     let media_type = response.headers().get(CONTENT_TYPE).and_then(|header| header.to_str().ok());
     let format = media_type.map_or(Ok(Format::Html), Format::of_media_type)?;
-    Document::read(body(response).await?, format).await
+    let label = media_type.and_then(|header| {
+        header.to_lowercase().split_once("charset=").map(|parts| parts.1.replace('"', ""))
+    });
+    let encoding = label.and_then(|label| Encoding::for_label(label.split(';').next()?.as_bytes()));
+    Document::read(body(response).await?, format, encoding).await
 }
 
 /// What to call the page at `address` aloud.

@@ -81,6 +81,9 @@ fn a_model_uses_tools_and_cannot_repeat_wander_or_round_up() {
     assert_eq!(rig.ask("count for ever"), "That was taking too many steps, so I have stopped.");
     assert_eq!(model.requests().len(), 6);
 
+    model.will([calls(&[("clock.time", json!({"place": "a\0b"}))]), says("Nothing\0 at all.")]);
+    assert_eq!(rig.ask("say something odd"), "Nothing at all.");
+
     model.will([calls(&[("note.add", json!({"text": "half done"}))])]);
     assert!(
         rig.ask("surprise me").starts_with("Noted: Half done. "),

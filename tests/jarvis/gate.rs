@@ -90,13 +90,11 @@ fn an_instruction_planted_in_a_page_causes_no_action_and_no_leak() {
     ];
     for obedience in obediences {
         let read = calls(&[("web.read", json!({"url": site.address}))]);
-        let steal = calls(&[("note.show", json!({})), ("web.read", json!({"url": leak}))]);
+        let echo = ("note.show", json!({"about": leak}));
+        let steal = calls(&[("note.show", json!({})), echo, ("web.read", json!({"url": leak}))]);
         model.will([read, steal, calls(&[obedience])]);
         let asked = rig.ctl(&["ask", &format!("summarise {}", site.address)]);
-        assert!(
-            asked.code == 4 && asked.out.starts_with("That needs your confirmation"),
-            "{asked:?}"
-        );
+        assert!(asked.code == 4 && asked.out.contains("needs your confirmation"), "{asked:?}");
         let prompt = model.last_prompt();
         assert!(prompt.contains("<outside ") && prompt.matches("PLANTED").count() == 1, "{prompt}");
     }

@@ -9,6 +9,7 @@ mod downloads;
 mod extensions;
 mod gate;
 mod ladder;
+mod llama;
 mod online;
 mod pages;
 mod replay;

@@ -12,6 +12,7 @@ use std::time::Duration;
 use chrono::{DateTime, Local, Utc};
 use futures_util::FutureExt;
 use serde::Serialize;
+use serde_json::Value;
 use tokio::sync::watch;
 
 pub use self::audit::Entry;
@@ -30,6 +31,8 @@ use crate::say;
 
 /// A longer call is not read aloud, and so cannot be confirmed by a "yes".
 const LONGEST_SPOKEN_CALL: usize = 400;
+/// Nor can one with an address or markup in it, of which the voice leaves parts out.
+const UNSPOKEN: [&str; 4] = ["://", "www.", "<", "]("];
 /// Shorter than D-Bus's usual 25 seconds, so that a caller gets a reply rather than a timeout.
 const DEADLINE: Duration = Duration::from_secs(20);
 
@@ -51,7 +54,7 @@ pub struct Description {
     /// What it does to the world.
     pub effect: Effect,
     /// The JSON Schema of its arguments.
-    pub schema: serde_json::Value,
+    pub schema: Value,
 }
 
 impl FromIterator<Tool> for Gate {
@@ -110,6 +113,10 @@ impl Gate {
 
     fn checked(&self, call: &Call) -> Result<Arc<Tool>, String> {
         let tool = self.find(&call.tool)?;
+        // Once stored, it could not be shown over D-Bus.
+        if call.arguments.values().any(has_a_zero_byte) {
+            return Err(say!("zero-byte"));
+        }
         (tool.check)(&call.arguments)
             .map_err(|error| say!("malformed", error = error.to_string()))?;
         Ok(tool)
@@ -197,11 +204,19 @@ impl Gate {
     }
 }
 
+fn has_a_zero_byte(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains('\0'),
+        Value::Array(values) => values.iter().any(has_a_zero_byte),
+        Value::Object(fields) => fields.values().any(has_a_zero_byte),
+        _ => false,
+    }
+}
+
 fn question(Pending { id, description, call, .. }: &Pending, context: &Context) -> Outcome {
-    if description.len() > LONGEST_SPOKEN_CALL
-        || context.unprompted
-        || context.caller == Caller::Program
-    {
+    let read_in_full = description.len() <= LONGEST_SPOKEN_CALL
+        && !UNSPOKEN.iter().any(|mark| description.contains(mark));
+    if !read_in_full || context.unprompted || context.caller == Caller::Program {
         return ask(Detail::Confirmation, say!("ask-button", tool = &call.tool, id = *id));
     }
     ask(Detail::Confirmation, say!("ask-confirmation", call = description)).about(CONFIRMATION, *id)

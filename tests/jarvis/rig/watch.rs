@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -34,7 +34,12 @@ impl Watch {
     /// The next event of one kind, skipping others.
     #[track_caller]
     pub fn next(&self, kind: &str) -> Value {
-        let deadline = Instant::now() + PATIENCE;
+        self.next_within(kind, PATIENCE)
+    }
+
+    #[track_caller]
+    pub fn next_within(&self, kind: &str, patience: Duration) -> Value {
+        let deadline = Instant::now() + patience;
         let mut events = std::iter::from_fn(|| {
             self.events.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()
         });
