@@ -1,9 +1,29 @@
 //! Chat models: a streaming client for each protocol, and the ladder that chooses among them.
 
+mod address;
+mod draft;
+mod exchange;
+mod failure;
+mod fault;
+mod frames;
+mod ladder;
 mod message;
+mod prompted;
+mod protocol;
+mod rests;
+mod server;
+mod styles;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod wire;
 
+pub use self::failure::Failure;
+use self::fault::Fault;
+pub use self::ladder::Ladder;
 pub use self::message::{Answer, Message, Prompt, ToolCall, ToolSpec};
-use crate::config::chat::{ModelSettings, Work};
+use self::server::{Clients, Server};
+use crate::config::chat::ModelSettings;
 
 /// Something that happens while an answer is on its way.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,41 +39,20 @@ pub enum Progress {
     Text(String),
 }
 
-/// Why no model answered.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Failure(String);
-
-impl Failure {
-    /// The reason, as a sentence that can be spoken.
-    pub fn describe(&self) -> String {
-        self.0.clone()
-    }
-}
-
-/// Tries the user's models in order, and remembers which are resting.
-#[derive(Default)]
-pub struct Ladder {}
-
-impl Ladder {
-    /// The first answer from those of `models` that may do this `work`.
-    pub async fn answer(
-        &self,
-        _models: &[ModelSettings],
-        _work: Work,
-        _prompt: &Prompt,
-        _progress: &mut (dyn FnMut(Progress) + Send),
-    ) -> Result<Answer, Failure> {
-        Err(Failure("unwritten".into()))
-    }
-}
-
 /// The names of the models that the server of `model` offers. Its `name` is not looked at.
-pub async fn list_models(_model: &ModelSettings) -> Result<Vec<String>, Failure> {
-    Err(Failure("unwritten".into()))
+pub async fn list_models(model: &ModelSettings) -> Result<Vec<String>, Failure> {
+    let list = async {
+        let server = Server::reach(model, &Clients::default(), server::key(model).await)?;
+        let listing = server.get(&server.protocol.listing_path(server.path())).await?;
+        server.protocol.listed(&listing).ok_or(Fault::Unreadable)
+    };
+    list.await.map_err(|fault| {
+        // No model was named, so it is the address that is wrong.
+        Failure::of(model, if fault == Fault::UnknownModel { Fault::Rejected(404) } else { fault })
+    })
 }
 
 /// The name under which the key of `model` is kept.
 pub fn key_name(model: &ModelSettings) -> String {
-    let host = || reqwest::Url::parse(&model.url).ok()?.host_str().map(String::from);
-    model.key_name.clone().or_else(host).unwrap_or_default()
+    model.key_name.clone().unwrap_or_else(|| address::host(model))
 }
