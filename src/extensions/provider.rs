@@ -36,7 +36,7 @@ pub trait Provider: Send + Sync {
 }
 
 /// A tool as its program describes it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Listing {
     pub name: String,
     pub description: String,
@@ -61,7 +61,7 @@ pub enum Answer {
 }
 
 /// The tools of `provider`, and what is wrong with those that are left out.
-pub async fn load(provider: &Arc<dyn Provider>) -> Result<(Vec<Tool>, Vec<String>)> {
+pub async fn load(provider: &dyn Provider) -> Result<(Vec<Listing>, Vec<String>)> {
     let listings = timeout(LIST_PATIENCE, provider.list()).await.map_err(|_| {
         anyhow!("it did not list its tools within {} seconds", LIST_PATIENCE.as_secs())
     })??;
@@ -71,7 +71,7 @@ pub async fn load(provider: &Arc<dyn Provider>) -> Result<(Vec<Tool>, Vec<String
     }
     for listing in listings.into_iter().take(MOST_TOOLS) {
         match listing.check(&mut names) {
-            Ok(()) => tools.push(listing.into_tool(provider.clone())),
+            Ok(()) => tools.push(listing),
             Err(why) => problems.push(format!("its tool {:?} is left out: {why}", listing.name)),
         }
     }
@@ -93,7 +93,8 @@ impl Listing {
         Ok(())
     }
 
-    fn into_tool(self, provider: Arc<dyn Provider>) -> Tool {
+    /// The tool whose calls go to `provider`.
+    pub fn into_tool(self, provider: Arc<dyn Provider>) -> Tool {
         let name = format!("{}.{}", provider.area(), self.name);
         let purpose = clipped(&one_line(&self.description), LONGEST_DESCRIPTION);
         Tool::foreign(name, purpose, self.schema, move |arguments, _| {
