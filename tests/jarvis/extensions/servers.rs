@@ -156,3 +156,20 @@ fn a_server_that_wants_a_key_says_so() {
     await_problem(&rig, "\"bare\": it wants a key");
     await_problem(&rig, "\"lost\": no key is named \"mislaid\"");
 }
+
+#[test]
+fn a_corrected_key_is_sent_as_a_bearer_token_and_never_logged() {
+    let rig = Rig::new();
+    let (_server, port) = serve_http(&rig, "0", "sesame");
+    rig.configure(&(on_port("cave", &port) + "key_name = 'cave'\n" + &allowing(&["cave.add"])));
+    rig.write("credentials/cave", "barley");
+    let _service =
+        rig.start_with(rig.command(JARVIS).env("CREDENTIALS_DIRECTORY", rig.path("credentials")));
+    await_problem(&rig, "\"cave\": it wants a key, or refused this one");
+
+    rig.write("credentials/cave", "sesame");
+    rig.ctl(&["reload"]).ok();
+    await_tool(&rig, "cave.add");
+    assert_eq!(answer(&rig, "cave.add", json!({"first": 2, "second": 3})), "5");
+    assert!(!rig.log().contains("barley") && !rig.log().contains("sesame"));
+}
