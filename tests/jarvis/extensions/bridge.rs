@@ -18,6 +18,7 @@ fn the_sdks_client_lists_and_calls_only_jarviss_own_tools() {
         ["kitchen_add", {"first": 1, "second": 2}],
         ["kitchen.add", {"first": 1, "second": 2}],
     ]);
+    let acceptable = regex::Regex::new("^[a-zA-Z0-9_-]{1,64}$").unwrap();
     // The protocol has had two ways to open a session.
     for mode in ["auto", "legacy"] {
         let arguments = [&fixture("client.py"), JARVISCTL, mode, &calls.to_string()];
@@ -26,8 +27,7 @@ fn the_sdks_client_lists_and_calls_only_jarviss_own_tools() {
         let [listed, started, malformed, asked, foreign, dotted] = ran.json().try_into().unwrap();
 
         let tools = listed["tools"].as_array().unwrap();
-        let (acceptable, mut names) =
-            (regex::Regex::new("^[a-zA-Z0-9_-]{1,64}$").unwrap(), std::collections::HashSet::new());
+        let mut names = std::collections::HashSet::new();
         for name in tools.iter().map(|tool| tool["name"].as_str().unwrap()) {
             assert!(acceptable.is_match(name) && !name.starts_with("kitchen"), "{name}");
             assert!(names.insert(name), "{name} is listed twice");
