@@ -16,10 +16,10 @@ const SETTINGS: &str = ".config/jarvis/config.toml";
 /// Keeps the microphone, the speaker, the name, the town, the units and the voice.
 const TO_THE_MODEL: &str = "\n\n\n\n\n\n";
 
-/// It looks for no server but `chat`.
+/// It can reach no server but `chat`, which as the proxy refuses every hosted service.
 fn setup_command(rig: &Rig, chat: &Chat) -> Command {
     let mut command = rig.command(JARVISCTL);
-    command.args(["setup", "--server", &chat.url]);
+    command.args(["setup", "--server", &chat.url]).env("HTTPS_PROXY", &chat.url);
     command
 }
 
@@ -145,4 +145,13 @@ fn a_key_is_asked_for_and_a_wrong_one_does_not_replace_it() {
 
     assert_has(&choose_model(&rig, &chat, &format!("another\n{url}\nsk-wrong\n")), &["is back"]);
     assert_has(&choose_model(&rig, &chat, "1\n\n"), &["Good day from small."]);
+}
+
+#[test]
+fn a_hosted_service_is_pointed_out_before_its_key_is_asked_for() {
+    let (rig, chat) = (Rig::new(), Chat::start(&["small"], None));
+    let out = choose_model(&rig, &chat, "groq\n");
+    let (before, _) = out.split_once("Key for api.groq.com [none]").unwrap();
+    assert_has(before, &["requests leave this machine", "go to api.groq.com"]);
+    assert!(saved_models(&rig).is_empty());
 }
