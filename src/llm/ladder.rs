@@ -27,7 +27,7 @@ impl Ladder {
         prompt: &Prompt,
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<Answer, Failure> {
-        let allowed = models.iter().filter(|model| model.only.is_none_or(|only| only == work));
+        let allowed = models.iter().filter(|model| model.does(work));
         let order = self.rests().order(allowed, SystemTime::now());
         let mut faults = Vec::new();
         for model in order {

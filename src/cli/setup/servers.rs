@@ -1,6 +1,5 @@
 //! The chat servers that can be offered: those that answer nearby, and hosted services.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -95,9 +94,7 @@ pub fn address(typed: &str) -> Result<String> {
 
 /// The host of `url`, unless that is this machine.
 pub fn other_machine(url: &str) -> Option<String> {
-    let host = Url::parse(url).ok()?.host_str()?.to_owned();
-    let loopback = host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-    (!loopback && host != "localhost").then_some(host)
+    Url::parse(url).ok().filter(|url| !crate::web::is_loopback(url))?.host_str().map(String::from)
 }
 
 #[cfg(test)]
