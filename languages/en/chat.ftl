@@ -33,6 +33,7 @@ prompt-faults = Not working at present: the { $parts }.
 prompt-city = The user lives in { $city }.
 prompt-summary = Earlier in this conversation: { $summary }
 prompt-now = (It is { $date }, { $time }.)
+prompt-nudge = (If this calls for { $tool } or another tool, reply with only a tool call.)
 prompt-skill =
     (Follow the user's instructions for { $name }:
     { $instructions })

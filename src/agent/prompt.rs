@@ -78,7 +78,11 @@ pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
     });
     let (date, time) =
         (now.format("%A %-d %B %Y").to_string(), wording::time(now.time(), &settings.clock));
-    let parts = [Some(say!("prompt-now", date = date, time = time)), skill, Some(request.into())];
+    // After a turn or two of plain answers, a small model forgets that it has tools.
+    let nudge =
+        fit.best(&tools).filter(|_| small).map(|tool| say!("prompt-nudge", tool = &tool.name));
+    let parts =
+        [Some(say!("prompt-now", date = date, time = time)), skill, Some(request.into()), nudge];
     let request = Message::User(parts.into_iter().flatten().collect::<Vec<_>>().join("\n"));
 
     // An eighth is left for the answer, and half of the rest for results.

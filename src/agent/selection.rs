@@ -12,10 +12,10 @@ use crate::llm::ToolSpec;
 use crate::tools::Description;
 
 /// The cosine from which a tool is worth a small model's attention, and a skill any model's.
-const RELEVANT: f32 = 0.3;
+const RELEVANT: f32 = 0.2;
 const SKILL_RELEVANT: f32 = 0.4;
 /// How far behind the best tool another may be and still be added for a small model.
-const CLOSE_BEHIND: f32 = 0.12;
+const CLOSE_BEHIND: f32 = 0.08;
 /// A question can need these whatever it is about, and one is of little use without the other.
 const WEB: [&str; 2] = ["web.search", "web.read"];
 const LONGEST_PURPOSE: usize = 300;
@@ -55,13 +55,16 @@ impl Fit<'_> {
     pub fn tools(&self, all: Vec<Description>, kept: &[String], budget: Budget) -> Vec<ToolSpec> {
         let mut ranked: Vec<(f32, ToolSpec)> = all
             .into_iter()
-            .map(|tool| (self.score(&format!("{}: {}", tool.name, tool.purpose)), brief(tool)))
+            .map(|tool| (self.score_tool(&tool.name, &tool.purpose), brief(tool)))
             .collect();
         ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
         let bar = RELEVANT.max(ranked.first().map_or(0.0, |(best, _)| best - CLOSE_BEHIND));
         let relevant: Vec<&str> =
             ranked.iter().filter(|(score, _)| *score >= bar).map(|(_, tool)| &*tool.name).collect();
-        let web = (!budget.small || relevant.iter().any(|name| WEB.contains(name))).then_some(WEB);
+        let has_an_address = ["://", "www."].iter().any(|mark| self.request.contains(mark));
+        let web =
+            (!budget.small || has_an_address || relevant.iter().any(|name| WEB.contains(name)))
+                .then_some(WEB);
         let spare = ranked.iter().filter(|_| !budget.small).map(|(_, tool)| &*tool.name);
         let (first, rest) = relevant.split_at(relevant.len().min(budget.tools / 2));
         let wishes =
@@ -85,6 +88,15 @@ impl Fit<'_> {
         chosen.into_iter().cloned().collect()
     }
 
+    /// The one of `tools` that fits the request best, if any fits.
+    pub fn best<'t>(&self, tools: &'t [ToolSpec]) -> Option<&'t ToolSpec> {
+        let scored = tools.iter().map(|tool| (self.score_tool(&tool.name, &tool.purpose), tool));
+        scored
+            .filter(|(score, _)| *score >= RELEVANT)
+            .max_by(|one, other| one.0.total_cmp(&other.0))
+            .map(|(_, tool)| tool)
+    }
+
     /// The skill that the request names, or else the one that fits it best, if any fits.
     pub fn skill<'s>(&self, skills: &'s [Skill]) -> Option<&'s Skill> {
         let named = |skill: &Skill| {
@@ -94,6 +106,10 @@ impl Fit<'_> {
             |skill| (if named(skill) { 1.0 } else { self.score(&skill.description) }, skill);
         let best = skills.iter().map(score).max_by(|one, other| one.0.total_cmp(&other.0));
         best.filter(|(score, _)| *score >= SKILL_RELEVANT).map(|(_, skill)| skill)
+    }
+
+    fn score_tool(&self, name: &str, purpose: &str) -> f32 {
+        self.score(&format!("{name}: {purpose}"))
     }
 
     /// With no embedder, nothing is plainly relevant.

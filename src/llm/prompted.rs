@@ -47,8 +47,10 @@ fn plain(message: &Message) -> Message {
     }
 }
 
-fn line(tool: &ToolSpec) -> String {
-    let line = format!("{}({}): {}", tool.name, fields(&tool.schema), tool.purpose);
+/// It is laid out as a call, because a small model copies whatever form it is shown.
+fn line(ToolSpec { name, purpose, schema }: &ToolSpec) -> String {
+    let purpose = purpose.trim_end_matches('.');
+    let line = format!(r#"{purpose}: {{"name": "{name}", "arguments": {{{}}}}}"#, fields(schema));
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -58,9 +60,9 @@ fn fields(schema: &Value) -> String {
     let mut fields: Vec<_> = schema["properties"].as_object().into_iter().flatten().collect();
     fields.sort_by_key(|(name, _)| !required(name));
     let field = |(name, field): (&String, &Value)| match field["description"].as_str() {
-        _ if !required(name) => format!("{name}?: {}", kind(field)),
-        Some(meaning) => format!("{name}: {} ({})", kind(field), meaning.trim_end_matches('.')),
-        None => format!("{name}: {}", kind(field)),
+        _ if !required(name) => format!("\"{name}\"?: {}", kind(field)),
+        Some(meaning) => format!("\"{name}\": {} ({})", kind(field), meaning.trim_end_matches('.')),
+        None => format!("\"{name}\": {}", kind(field)),
     };
     fields.into_iter().map(field).collect::<Vec<_>>().join(", ")
 }

@@ -14,9 +14,14 @@ const LONGEST_PART: usize = 6000;
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("web.search", Effect::Reads, "Searches the web for facts or pages.", find)
-            .reaching(Reach::Service)
-            .quoting(),
+        Tool::new(
+            "web.search",
+            Effect::Reads,
+            "Searches online, to look up news, results, reviews or prices.",
+            find,
+        )
+        .reaching(Reach::Service)
+        .quoting(),
         Tool::new("web.read", Effect::Reads, "Reads the text of a web page.", read)
             .reaching(Reach::Address)
             .quoting(),

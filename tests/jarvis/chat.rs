@@ -59,7 +59,7 @@ fn a_model_uses_tools_and_cannot_repeat_wander_or_round_up() {
     let model = Model::start();
     let rig = rig_with(&model, "");
     let _service = rig.start();
-    let start = || calls(&[("timer.start", json!({"seconds": 420, "name": "egg"}))]);
+    let start = || calls(&[("timer.start", json!({"minutes": 7, "name": "egg"}))]);
     model.will([start(), start(), says("Never asked for.")]);
     assert_eq!(rig.ask("how would you go about a hard-boiled egg"), "Egg timer set for 7 minutes.");
     assert_eq!(rig.status()["timers"].as_array().unwrap().len(), 1);

@@ -119,7 +119,8 @@ async fn tools_in_the_prompt_come_last_and_leave_its_start_unchanged() {
     assert!(second.starts_with(first) && requests[1].body.get("tools").is_none());
     let [system, _, calls, results] =
         [0, 1, 2, 3].map(|at| second[at]["content"].as_str().unwrap());
-    let line = "\nsky.look_up(at: string (A city), all?: [\"wind\"|\"rain\"]): Looks up.";
+    let line = r#"
+Looks up: {"name": "sky.look_up", "arguments": {"at": string (A city), "all"?: ["wind"|"rain"]}}"#;
     assert!(system.starts_with("Be brief.") && system.ends_with(line), "{system}");
     assert!(calls.contains(r#"<tool_call>[{"name": "sky.look_up", "arguments": {"at":"Oslo"}}, "#));
     assert_eq!(results, ["<tool_response>sky.look_up: Rain.</tool_response>"; 2].join("\n"));

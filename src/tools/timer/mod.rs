@@ -34,7 +34,7 @@ pub fn tools() -> Vec<Tool> {
             "Starts a timer, which may have a name.",
             start,
         )
-        .planned_by(move |new: NewTimer, context| plan(new.seconds, context)),
+        .planned_by(move |new: NewTimer, context| plan(new.seconds(), context)),
         Tool::new(
             "timer.pomodoro",
             Effect::Reversible,
@@ -77,10 +77,19 @@ pub fn tools() -> Vec<Tool> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct NewTimer {
-    /// How long it runs. The user is asked if this is missing.
+    /// How long it runs, with any seconds. The user is asked if both are missing.
+    minutes: Option<f64>,
     seconds: Option<u64>,
     /// What to call it, such as "pasta".
     name: Option<String>,
+}
+
+impl NewTimer {
+    /// A small model cannot be trusted to multiply by 60.
+    fn seconds(&self) -> Option<u64> {
+        let minutes = self.minutes.map(|minutes| (minutes * 60.0).round() as u64);
+        minutes.into_iter().chain(self.seconds).reduce(u64::saturating_add)
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -98,9 +107,9 @@ fn length(seconds: Option<u64>) -> Result<u32, Outcome> {
     }
 }
 
-async fn start(NewTimer { seconds, name }: NewTimer, context: Context) -> Attempt {
-    let seconds = length(seconds)?;
-    let name = name.filter(|name| !name.trim().is_empty());
+async fn start(new: NewTimer, context: Context) -> Attempt {
+    let seconds = length(new.seconds())?;
+    let name = new.name.filter(|name| !name.trim().is_empty());
     let reply = match &name {
         None => say!("timer-set", length = duration(seconds.into())),
         Some(name) if name.len() > LONGEST_NAME => {

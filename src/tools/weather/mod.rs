@@ -18,7 +18,7 @@ use crate::say;
 use crate::web::Failure;
 
 pub fn tools() -> Vec<Tool> {
-    let purpose = "Tells the weather now, or the forecast for up to 16 days.";
+    let purpose = "Tells the weather, rain and temperature outside, now or in the next 16 days.";
     vec![Tool::new("weather.forecast", Effect::Reads, purpose, report).reaching(Reach::Service)]
 }
 

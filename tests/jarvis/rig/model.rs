@@ -35,7 +35,9 @@ impl Model {
             Self { address: listener.local_addr().unwrap().to_string(), script: Arc::default() };
         let script = model.script.clone();
         std::thread::spawn(move || {
-            listener.incoming().flatten().for_each(|client| drop(serve(client, &script)))
+            for client in listener.incoming().flatten() {
+                serve(client, &script);
+            }
         });
         model
     }
