@@ -55,7 +55,7 @@ impl Hub {
                 Part::Extensions,
                 match problems.is_empty() {
                     true => Condition::Working(format!(
-                        "{} tools and {} skills",
+                        "tools: {}; skills: {}",
                         tools.count(),
                         skills.len()
                     )),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Card, Model, Rig, Watch, calls, eventually, says};
+use crate::rig::{Card, Desktop, JARVIS, Model, Ran, Rig, Watch, calls, eventually, says};
 
 fn rig_with(model: &Model, more: &str) -> Rig {
     let rig = Rig::new();
@@ -146,4 +146,38 @@ fn a_spoken_answer_can_be_cut_off_and_only_what_was_said_is_kept() {
             && !prompt.contains("The end"),
         "{prompt}"
     );
+}
+
+#[test]
+fn a_slow_change_is_answered_as_started_and_its_failure_is_reported() {
+    let model = Model::start();
+    let rig = rig_with(&model, "[tools]\nkiln = 'allow'");
+    let about = json!({"tools": [{"name": "fire", "description": "Fires the kiln."}]});
+    let script =
+        format!("#!/bin/sh\n[ \"$1\" = describe ] && echo '{about}' && exit\nsleep 10; exit 1");
+    rig.write(".config/jarvis/plugins/kiln", script);
+    Ran::of(rig.command("chmod").args(["+x", ".config/jarvis/plugins/kiln"]), b"").ok();
+    let (desktop, _service) = (Desktop::start(&rig), rig.start());
+    rig.await_status("/parts/extensions/detail", "tools: 1; skills: 0");
+    model.will([calls(&[("kiln.fire", json!({}))]), says("The pots are done.")]);
+    let reply = rig.ctl(&["ask", "--json", "bake my pots"]).json().remove(0);
+    assert!(
+        reply["outcome"] == "started" && !reply["reply"].to_string().contains("pots"),
+        "{reply}"
+    );
+    desktop.await_shown(1);
+    assert!(desktop.history().contains("About kiln.fire"));
+}
+
+#[test]
+fn moving_to_a_hosted_model_is_said_once() {
+    let (local, hosted) = (Model::start(), Model::start());
+    let rig = rig_with(&local, "[[models]]\nurl = 'http://models.invalid/v1'\nname = 'Big'");
+    // As a proxy, the second server gets whatever is meant for that name.
+    let _service =
+        rig.start_with(rig.command(JARVIS).env("HTTP_PROXY", format!("http://{}", hosted.address)));
+    local.will([says("One.")]);
+    hosted.will([says("Two."), says("Three.")]);
+    let replies = ["count", "go on", "and again"].map(|request| rig.ask(request));
+    assert_eq!(replies, ["One.", "Switching to Big, which is a hosted model. Two.", "Three."]);
 }

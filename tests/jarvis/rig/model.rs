@@ -14,7 +14,7 @@ struct Script {
 }
 
 pub struct Model {
-    address: String,
+    pub address: String,
     script: Arc<Mutex<Script>>,
 }
 
