@@ -36,7 +36,7 @@ rust_version() { sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml; }
 
 # Installs what a build needs. Debian's own Rust is too old, so a missing one comes from rustup.
 prepare_build() {
-  install_packages build-essential pkg-config libasound2-dev ca-certificates curl espeak-ng
+  install_packages build-essential pkg-config libasound2-dev libusb-1.0-0-dev ca-certificates curl espeak-ng
   PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
   local have
   have=$(rustc --version 2>/dev/null | cut -d' ' -f2) || true

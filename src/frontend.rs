@@ -89,12 +89,16 @@ pub enum Notice {
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Part {
     Microphone,
+    Array,
+    Respeaker,
+    Panel,
     Speaker,
     Recogniser,
     Router,
     Voice,
     Settings,
     Extensions,
+    Agents,
 }
 
 impl Part {
@@ -111,6 +115,8 @@ pub struct Snapshot {
     pub state: State,
     /// Whether the microphone is closed at the user's wish.
     pub muted: bool,
+    /// Where the user last spoke from, in degrees anticlockwise from the array's x axis.
+    pub direction: Option<u16>,
     /// How each part is, once it has been tried.
     pub parts: BTreeMap<Part, Condition>,
     /// The settings in force.

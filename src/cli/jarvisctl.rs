@@ -11,8 +11,8 @@ use serde_json::json;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::{
-    client, devices, doctor, gate, key, mcp, models, read, routine, settings, setup, status, talk,
-    watch,
+    array, client, devices, doctor, gate, key, mcp, models, read, routine, settings, setup, status,
+    talk, task, watch,
 };
 use crate::config::paths::Paths;
 
@@ -62,6 +62,11 @@ enum Command {
         #[command(subcommand)]
         command: Option<routine::Command>,
     },
+    /// List, start, follow or steer background tasks
+    Task {
+        #[command(subcommand)]
+        command: Option<task::Command>,
+    },
     /// Let a call run that is waiting for a person
     Confirm {
         /// Its number, if several are waiting
@@ -98,6 +103,11 @@ enum Command {
     Devices {
         #[command(subcommand)]
         command: Option<devices::Command>,
+    },
+    /// Show or tune a ReSpeaker array
+    Array {
+        #[command(subcommand)]
+        command: Option<array::Command>,
     },
     /// Check or download the speech models
     Models {
@@ -152,6 +162,8 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Watch => watch::run(output).await?,
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
         Command::Routine { command } => routine::run(command, output).await?,
+        Command::Task { command } => return task::run(command, &paths, output).await,
+        Command::Array { command } => return array::run(command, &paths, output).await,
         Command::Read { source } => read::run(&source, &paths, output).await?,
         Command::Mcp => mcp::serve().await?,
         Command::Setup(options) => setup::run(options, &paths).await?,

@@ -1,5 +1,6 @@
 //! The two command lines.
 
+mod array;
 mod client;
 mod devices;
 mod doctor;
@@ -18,4 +19,5 @@ mod settings;
 mod setup;
 mod status;
 mod talk;
+mod task;
 mod watch;

@@ -114,7 +114,7 @@ pub fn speed<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
     within(input, 0.5..=2.0)
 }
 
-fn within<'de, D: Deserializer<'de>>(
+pub fn within<'de, D: Deserializer<'de>>(
     input: D,
     range: RangeInclusive<f64>,
 ) -> Result<f64, D::Error> {
@@ -126,7 +126,7 @@ fn within<'de, D: Deserializer<'de>>(
 }
 
 /// Checking during deserialisation lets the parser say on which line the value stands.
-fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+pub fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     input: D,
     valid: impl Fn(&T) -> bool,
     expected: &str,

@@ -4,8 +4,10 @@ pub mod chat;
 mod checks;
 pub mod edit;
 pub mod file;
+pub mod hardware;
 pub mod paths;
 pub mod settings;
+pub mod tasks;
 pub mod watch;
 
 pub use settings::Settings;

@@ -8,6 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
+use super::hardware::{PanelSettings, RespeakerSettings};
+use super::tasks::TaskSettings;
 
 /// The whole settings file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +19,10 @@ pub struct Settings {
     pub audio: AudioSettings,
     /// The `[hearing]` table.
     pub hearing: HearingSettings,
+    /// The `[respeaker]` table.
+    pub respeaker: RespeakerSettings,
+    /// The `[panel]` table.
+    pub panel: PanelSettings,
     /// The `[speaking]` table.
     pub speaking: SpeakingSettings,
     /// The `[clock]` table.
@@ -25,6 +31,8 @@ pub struct Settings {
     pub journal: JournalSettings,
     /// The `[routines]` table.
     pub routines: RoutineSettings,
+    /// The `[tasks]` table.
+    pub tasks: TaskSettings,
     /// The `[weather]` table.
     pub weather: WeatherSettings,
     /// The `[news]` table.

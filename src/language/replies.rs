@@ -12,6 +12,7 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/models.ftl"),
     include_str!("../../languages/en/web.ftl"),
     include_str!("../../languages/en/extensions.ftl"),
+    include_str!("../../languages/en/tasks.ftl"),
 );
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {

@@ -31,6 +31,8 @@ pub enum Input {
     Hearing(hearing::thread::Report),
     Speaking(speaking::thread::Report),
     Condition(Part, Condition),
+    /// A part that need not be there is not.
+    Absent(Part),
 }
 
 pub struct Hub {
@@ -180,6 +182,9 @@ impl Hub {
         match input {
             Input::Event(event) => self.handle(event),
             Input::Condition(part, condition) => self.set_condition(part, condition),
+            Input::Absent(part) => {
+                self.snapshot.send_if_modified(|snapshot| snapshot.parts.remove(&part).is_some());
+            }
             Input::Hearing(hearing::thread::Report::Condition(condition)) => {
                 self.set_condition(Part::Recogniser, condition)
             }

@@ -5,6 +5,7 @@ mod chat;
 mod confirmations;
 mod ducking;
 mod effects;
+mod hardware;
 mod hub;
 mod journal;
 mod loading;
@@ -14,6 +15,7 @@ mod requests;
 mod scheduler;
 pub mod selftest;
 mod systemd;
+mod tasks;
 mod turns;
 
 use std::time::Duration;
@@ -49,6 +51,7 @@ pub async fn run(paths: Paths) -> Result<()> {
     let mut ducker = Ducker::new(connection.clone(), store.clone()).await;
     let mut hub = Hub::start(paths.clone(), store, world, &mut workers).await?;
     let (assistant, notifications) = (hub.assistant.clone(), hub.notifications.clone());
+    let inputs = hub.inputs.clone();
 
     let serve = async {
         until_ready(assistant.snapshot.clone()).await?;
@@ -56,6 +59,8 @@ pub async fn run(paths: Paths) -> Result<()> {
         tokio::select! {
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
+            failure = hardware::run(assistant.clone(), inputs.clone()) => failure,
+            failure = tasks::run(assistant.clone(), &paths, notifications.clone(), inputs) => failure,
             failure = scheduler::run(assistant.clone(), notifications, run_now) => failure,
             never = systemd::report(&assistant, workers) => never,
         }

@@ -1,0 +1,1 @@
+//! The ReSpeaker's controls over USB, and the serial panel.

@@ -1,0 +1,1 @@
+//! The ReSpeaker and the panel.
