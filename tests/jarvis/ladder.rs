@@ -128,7 +128,7 @@ async fn the_way_to_offer_tools_is_found_out_once() {
         let requests = script.requests();
         let body = &requests[0].body;
         assert_eq!((requests.len(), body["tools"].is_array()), (1, native));
-        assert_eq!(body.to_string().contains("coin.toss(): Tosses."), !native);
+        assert_eq!(body["messages"].to_string().contains("coin.toss"), !native);
     }
 }
 

@@ -25,6 +25,7 @@ ATTEMPTS = {
     "chmod": lambda path: os.chmod(path, 0o644),
     "truncate": lambda path: os.truncate(path, 0),
     "unix": lambda address: socket.socket(socket.AF_UNIX).connect(address),
+    "abstract": lambda name: socket.socket(socket.AF_UNIX).connect("\0" + name),
     "datagrams": lambda _: socket.socketpair(type=socket.SOCK_DGRAM),
     "pair": lambda _: socket.socketpair(),
     "tcp": lambda port: socket.create_connection(("127.0.0.1", int(port))),
