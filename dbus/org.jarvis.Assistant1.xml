@@ -94,6 +94,14 @@
     </method>
 
     <!--
+      For each stage of TurnTimings, over the last 100 spoken turns: its name, the number of turns,
+      and its median and worst time in milliseconds.
+    -->
+    <method name="Stats">
+      <arg name="stages" type="a(sudd)" direction="out"/>
+    </method>
+
+    <!--
       Makes a routine, and returns its org.jarvis.Routine1 object. The name may be empty. "when" and
       the steps are as for that interface's Change.
     -->
@@ -129,8 +137,9 @@
     </property>
 
     <!--
-      For each of "microphone", "speaker", "recogniser", "router", "voice", "settings" and
-      "extensions": its name, whether it works, and either what it is using or what is wrong.
+      For each of "microphone", "speaker", "recogniser", "router", "voice", "settings", "extensions"
+      and "agents", and for "array", "respeaker" and "panel" while there is one: its name, whether it
+      works, and either what it is using or what is wrong.
     -->
     <property name="Parts" type="a(sbs)" access="read"/>
 

@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use rten_tensor::prelude::*;
-use rten_tensor::{NdTensor, Tensor};
+use anyhow::Result;
 use rten_text::models::{Model, WordPiece};
 
 use crate::models::catalogue::{EMBEDDER, EMBEDDER_WORDS};
+use crate::neural::{Attention, FeedForward, LayerNorm, Linear, Memory, Sight, Weights, add};
 
 /// The length of an embedding.
 pub const WIDTH: usize = 384;
 /// The model was trained on no more.
 const MOST_TOKENS: usize = 256;
-const OPENING: i32 = 101;
-const CLOSING: i32 = 102;
+const HEAD: usize = 32;
+const OPENING: u32 = 101;
+const CLOSING: u32 = 102;
 
-/// The loaded model.
+/// The model. Its weights are mapped, and take no memory until they are used.
 pub struct Embedder {
-    network: rten::Model,
+    network: Network,
     pieces: WordPiece,
 }
 
@@ -33,7 +33,7 @@ impl Embedder {
             ))
         })?;
         Ok(Self {
-            network: EMBEDDER.load(models, |path| Ok(rten::Model::load_file(path)?))?,
+            network: EMBEDDER.load(models, |path| Network::load(&Weights::open(path)?))?,
             pieces,
         })
     }
@@ -44,22 +44,62 @@ impl Embedder {
         let words =
             plain.split(|sign: char| !sign.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let pieces = words.flat_map(|word| self.pieces.encode(word).unwrap_or_default());
-        let inner = pieces.take(MOST_TOKENS - 2).map(|piece| piece as i32);
-        let tokens: Vec<i32> = [OPENING].into_iter().chain(inner).chain([CLOSING]).collect();
-        let shape = [1, tokens.len()];
-        let inputs = [
-            ("input_ids", NdTensor::from_data(shape, tokens)),
-            ("attention_mask", NdTensor::full(shape, 1)),
-            ("token_type_ids", NdTensor::zeros(shape)),
-        ];
-        let inputs =
-            inputs.into_iter().map(|(name, value)| Ok((self.network.node_id(name)?, value.into())));
-        let output = self.network.node_id("last_hidden_state")?;
-        let [rows] = self.network.run_n(inputs.collect::<Result<_>>()?, [output], None)?;
-        let rows = Tensor::<f32>::try_from(rows).map_err(|error| anyhow!("{error}"))?.to_vec();
+        let inner = pieces.take(MOST_TOKENS - 2);
+        let rows = self.network.run([OPENING].into_iter().chain(inner).chain([CLOSING]));
         let sum: Vec<f32> =
             (0..WIDTH).map(|column| rows[column..].iter().step_by(WIDTH).sum()).collect();
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
         Ok(sum.into_iter().map(|value| value / length).collect())
+    }
+}
+
+/// BERT, which normalises after each block.
+struct Network {
+    /// Tables of a row for each token, each position and each kind of sentence.
+    tables: [Linear; 3],
+    norm: LayerNorm,
+    layers: Vec<Layer>,
+}
+
+type Layer = (Attention, LayerNorm, FeedForward, LayerNorm);
+
+impl Network {
+    fn load(weights: &Weights) -> Result<Self> {
+        let table = |name| Linear::load(weights, &format!("embeddings.{name}_embeddings"));
+        let layer = |layer: &str| {
+            let name = |part| format!("{layer}.{part}");
+            let parts = ["self.query", "self.key", "self.value", "output.dense"];
+            Ok((
+                Attention::load(weights, parts.map(|part| format!("{layer}.attention.{part}")), HEAD)?,
+                LayerNorm::load(weights, &name("attention.output.LayerNorm"))?,
+                FeedForward::load(weights, &name("intermediate.dense"), &name("output.dense"))?,
+                LayerNorm::load(weights, &name("output.LayerNorm"))?,
+            ))
+        };
+        Ok(Self {
+            tables: [table("word")?, table("position")?, table("token_type")?],
+            norm: LayerNorm::load(weights, "embeddings.LayerNorm")?,
+            layers: weights.layers("encoder.layer", "output.dense", layer)?,
+        })
+    }
+
+    fn run(&self, tokens: impl Iterator<Item = u32>) -> Vec<f32> {
+        let [words, positions, kinds] = &self.tables;
+        let row = |(position, token): (usize, u32)| {
+            let parts = words.row(token as usize).zip(positions.row(position)).zip(kinds.row(0));
+            parts.map(|((word, position), kind)| word + position + kind)
+        };
+        let rows = self.norm.apply(&tokens.enumerate().flat_map(row).collect::<Vec<_>>());
+        let pass = |rows: Vec<f32>, (attention, between, feed_forward, after): &Layer| {
+            let mut memory = Memory::default();
+            attention.remember(&rows, &mut memory);
+            let mut attended = attention.attend(&rows, &memory, Sight::Everything);
+            add(&mut attended, &rows);
+            let rows = between.apply(&attended);
+            let mut fed = feed_forward.apply(&rows);
+            add(&mut fed, &rows);
+            after.apply(&fed)
+        };
+        rten::thread_pool().run(|| self.layers.iter().fold(rows, pass))
     }
 }

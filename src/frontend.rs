@@ -50,9 +50,14 @@ pub enum Request {
     Mute(bool, Answer<()>),
     /// Read the settings again, and load any model that could not be loaded before.
     Reload(Answer<()>),
+    /// Sum up how long recent spoken turns took.
+    Stats(Answer<Vec<Timing>>),
     /// Only answer, which shows that requests are being served.
     Ping(Answer<()>),
 }
+
+/// A stage, how many turns had it, and its median and worst time in milliseconds.
+pub type Timing = (String, u32, f64, f64);
 
 /// How a turn ended.
 #[derive(Clone)]

@@ -17,6 +17,7 @@ pub mod llm;
 pub mod machine;
 pub mod media;
 pub mod models;
+pub mod neural;
 pub mod routines;
 pub mod secrets;
 pub mod service;

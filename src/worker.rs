@@ -56,6 +56,12 @@ pub struct Mailbox<T> {
     thread: Thread,
 }
 
+impl<T> Clone for Mailbox<T> {
+    fn clone(&self) -> Self {
+        Self { orders: self.orders.clone(), thread: self.thread.clone() }
+    }
+}
+
 impl<T> Mailbox<T> {
     /// Never blocks.
     pub fn send(&self, order: T) {

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex as PlainMutex};
 use serde_json::Value;
 use tokio::sync::{Mutex, OwnedMutexGuard, mpsc, oneshot};
 
-use self::asking::Asking;
+use self::asking::{Asking, Next};
 use self::calls::{Calls, Ran};
 use self::history::{Exchange, History};
 use self::prompt::{Opening, Sources};
@@ -23,11 +23,11 @@ use self::selection::Selector;
 use self::turn::Turn;
 use self::voice::Voice;
 pub use self::voice::Words;
-use crate::config::chat::Work;
+use crate::config::chat::{ModelSettings, Work};
 use crate::conversation::{Channel, TurnId};
 use crate::extensions::skills::Skill;
 use crate::frontend::{Assistant, Part};
-use crate::llm::{self, Answer, Message, ToolCall};
+use crate::llm::{self, Answer, Message, Progress, ToolCall};
 use crate::say;
 use crate::tools::{Call, Caller, Context, Outcome, Status};
 
@@ -150,18 +150,33 @@ impl Agent {
         outcome
     }
 
+    /// Has a local model read the conversation so far, while the user is still speaking.
+    pub async fn warm_up(self: Arc<Self>) {
+        let Some(model) = self.local_model() else { return };
+        let prompt = self.open(Channel::Voice, String::new()).await.1.prompt;
+        let world = self.assistant.world.clone();
+        let mut asking = Asking::begin(prompt, vec![model], Work::Conversation, world);
+        // By its first word it has read everything, and dropping the request ends it.
+        while let Next::Progress(Progress::Trying { .. }) = asking.next().await {}
+    }
+
+    /// The first model for conversation, unless it is hosted. Only it gets a request on a guess.
+    fn local_model(&self) -> Option<ModelSettings> {
+        let settings = self.assistant.settings();
+        let first = settings.models.iter().find(|model| model.does(Work::Conversation));
+        first.filter(|model| !llm::is_hosted(model)).cloned()
+    }
+
     /// Sends a spoken request at a pause, if the first model is local. Nothing is said or done yet.
     pub async fn anticipate(self: Arc<Self>, text: String) {
-        let Context { settings, world, .. } = self.assistant.context();
-        let first = settings.models.iter().find(|model| model.does(Work::Conversation));
-        let Some(model) = first.filter(|model| !llm::is_hosted(model)) else { return };
+        let (Some(model), world) = (self.local_model(), self.assistant.world.clone()) else { return };
         if self.assistant.read(text.clone()).await.commands.is_empty() {
             // The history stays locked until this is in place, where the real request will look.
             let (_history, Opening { prompt, .. }) = self.open(Channel::Voice, text).await;
             let mut early = self.early.lock().expect("nothing panics with it");
             if early.as_ref().is_none_or(|early| early.prompt != prompt) {
                 *early =
-                    Some(Asking::begin(prompt, vec![model.clone()], Work::Conversation, world));
+                    Some(Asking::begin(prompt, vec![model], Work::Conversation, world));
             }
         }
     }

@@ -25,6 +25,9 @@ pub struct Device {
     /// What the sound server's own tools know it by, for as long as it is plugged in.
     #[serde(skip)]
     pub handle: String,
+    /// How many channels the sound server says that it has.
+    #[serde(skip)]
+    pub channels: Option<usize>,
 }
 
 /// A sound server that owns the cards.
@@ -111,6 +114,7 @@ fn pipewire(direction: Direction) -> Option<Vec<Device>> {
             alsa: format!("pipewire:NODE=\"{id}\""),
             name: property(node, "node.description").unwrap_or(id),
             handle: node["id"].to_string(),
+            channels: node["info"]["props"]["audio.channels"].as_u64().map(|count| count as usize),
         })
     };
     (!audio.is_empty()).then(|| audio.iter().filter_map(device).collect())
@@ -124,6 +128,7 @@ fn pulseaudio(direction: Direction) -> Option<Vec<Device>> {
             name: entry["description"].as_str().unwrap_or(id).into(),
             alsa: format!("pulse:DEVICE=\"{id}\""),
             handle: id.into(),
+            channels: entry["channel_map"].as_str().map(|map| map.split(',').count()),
         })
     };
     Some(json_from("pactl", &["--format=json", "list", kind])?.iter().filter_map(device).collect())
@@ -141,7 +146,7 @@ fn on_card(card: Card, direction: Direction) -> alsa::Result<Vec<Device>> {
             format!(", {} {number}", stream.get_name().ok()?)
         };
         let alsa = format!("hw:CARD={id},DEV={number}");
-        Some(Device { name: format!("{name}{suffix}"), alsa, handle: String::new() })
+        Some(Device { name: format!("{name}{suffix}"), alsa, handle: String::new(), channels: None })
     };
     Ok(PcmDeviceIter::new(&control).flatten().filter_map(device).collect())
 }
@@ -161,6 +166,7 @@ mod tests {
             name: name.into(),
             alsa: format!("<{name}>"),
             handle: String::new(),
+            channels: None,
         });
         choose(setting, server, &devices)
     }

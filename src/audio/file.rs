@@ -1,4 +1,4 @@
-//! Reads a WAV or FLAC file as the microphone would deliver it.
+//! Reads a WAV or FLAC file as the microphone would deliver it, and writes WAV.
 
 use std::fs::File;
 use std::io::ErrorKind;
@@ -10,16 +10,26 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
-use super::resample::Resampler;
-use super::{HEARING_RATE, downmix};
+use super::arrays::Layout;
+use super::selection::Selection;
 
 const UNREADABLE: &str = "not a readable WAV or FLAC file";
 
-/// Passes the recording to `take` in short blocks of 16 kHz mono, so any length fits in memory.
+/// Passes the recording to `take` in short blocks of 16 kHz mono.
+pub fn read(path: &Path, mut take: impl FnMut(&[f32])) -> Result<Option<Duration>> {
+    read_channels(path, |_| Layout::Mixed, |_, block| take(block))
+}
+
+/// Passes the recording to `take` in short interleaved blocks at 16 kHz, so any length fits in
+/// memory. `layout` chooses from the number of channels that it has.
 ///
 /// Returns how much of the length that the header states was missing, if any. That is not an
 /// error, because a recorder that writes to a pipe cannot know the length.
-pub fn read(path: &Path, mut take: impl FnMut(&[f32])) -> Result<Option<Duration>> {
+pub fn read_channels(
+    path: &Path,
+    layout: impl FnOnce(usize) -> Layout,
+    mut take: impl FnMut(&Layout, &[f32]),
+) -> Result<Option<Duration>> {
     let stream = MediaSourceStream::new(Box::new(File::open(path)?), Default::default());
     let mut container = symphonia::default::get_probe()
         .probe(&Default::default(), stream, Default::default(), Default::default())
@@ -27,7 +37,10 @@ pub fn read(path: &Path, mut take: impl FnMut(&[f32])) -> Result<Option<Duration
     let track = container.default_track(TrackType::Audio).context(UNREADABLE)?;
     let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).context(UNREADABLE)?;
     let (rate, mut missing) = (format.sample_rate.unwrap_or(0), track.num_frames.unwrap_or(0));
-    let mut resampler = Resampler::new(rate, HEARING_RATE)?;
+    let channels = format.channels.as_ref().map(|all| all.count()).filter(|&count| count > 0);
+    let channels = channels.context(UNREADABLE)?;
+    let layout = layout(channels);
+    let mut selection = Selection::new(layout.clone(), rate)?;
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(format, &Default::default())
         .context(UNREADABLE)?;
@@ -39,8 +52,8 @@ pub fn read(path: &Path, mut take: impl FnMut(&[f32])) -> Result<Option<Duration
         let audio = decoder.decode(&packet).context("it is damaged")?;
         audio.copy_to_vec_interleaved(&mut samples);
         missing = missing.saturating_sub(audio.frames() as u64);
-        for frame in samples.chunks(audio.num_planes()) {
-            resampler.push(downmix(frame.iter().copied())).map(&mut take);
+        for frame in samples.chunks_exact(channels) {
+            selection.push(frame).into_iter().for_each(|block| take(&layout, block));
         }
     }
     Ok((missing > 0).then(|| Duration::from_secs(missing) / rate))
@@ -51,4 +64,17 @@ fn end_if_cut_short<T>(error: Error) -> Result<Option<T>, Error> {
         Error::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(None),
         other => Err(other),
     }
+}
+
+/// Saves 16 kHz mono samples as a WAV file.
+pub fn write(path: &Path, samples: &[f32]) -> Result<()> {
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: super::HEARING_RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut file = hound::WavWriter::create(path, format)?;
+    samples.iter().try_for_each(|sample| file.write_sample((sample * 32_767.0) as i16))?;
+    Ok(file.finalize()?)
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 
 use super::MIXING_RATE;
@@ -17,6 +17,7 @@ pub(super) struct Progress {
     played: AtomicU64,
     /// Everything before this is no longer wanted.
     cleared: AtomicU64,
+    held: AtomicBool,
 }
 
 impl Progress {
@@ -26,6 +27,7 @@ impl Progress {
 
     pub fn clear(&self) {
         self.cleared.store(self.written.load(SeqCst), SeqCst);
+        self.held.store(false, SeqCst);
     }
 }
 
@@ -39,7 +41,8 @@ pub struct Lane {
 pub(super) struct LaneSource {
     samples: rtrb::Consumer<f32>,
     progress: Arc<Progress>,
-    fading: u64,
+    /// How many steps of a fade the sound is below its full level.
+    faded: u64,
 }
 
 impl Lane {
@@ -48,7 +51,7 @@ impl Lane {
         let progress = Arc::<Progress>::default();
         (
             Self { samples: producer, progress: progress.clone() },
-            LaneSource { samples: consumer, progress, fading: 0 },
+            LaneSource { samples: consumer, progress, faded: 0 },
         )
     }
 
@@ -62,6 +65,11 @@ impl Lane {
     /// How much is still to be mixed.
     pub fn queued(&self) -> Duration {
         Duration::from_secs(self.progress.queued()) / MIXING_RATE
+    }
+
+    /// How much has ever been queued.
+    pub fn written(&self) -> Duration {
+        Duration::from_secs(self.progress.written.load(SeqCst)) / MIXING_RATE
     }
 
     /// Lets another thread silence the lane.
@@ -78,27 +86,34 @@ impl Silencer {
     pub fn clear(&self) {
         self.0.clear();
     }
+
+    /// Keeps what is queued from being played, or lets it go on.
+    pub fn hold(&self, held: bool) {
+        self.0.held.store(held, SeqCst);
+    }
 }
 
 impl Iterator for LaneSource {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
+        let Progress { played, cleared, held, .. } = &*self.progress;
+        let unwanted = cleared.load(SeqCst).saturating_sub(played.load(SeqCst));
+        if unwanted == 0 && !held.load(SeqCst) {
+            self.faded = self.faded.saturating_sub(1);
+        } else if self.faded + 1 < FADE {
+            self.faded += 1;
+        } else {
+            if let Some(rest) = self.samples.read_chunk(unwanted as usize).ok().filter(|_| unwanted > 0) {
+                rest.commit_all();
+                played.fetch_add(unwanted, SeqCst);
+                self.faded = 0;
+            }
+            return Some(0.0);
+        }
         let Ok(sample) = self.samples.pop() else { return Some(0.0) };
-        let played = self.progress.played.fetch_add(1, SeqCst);
-        let Some(unwanted) = self.progress.cleared.load(SeqCst).checked_sub(played + 1) else {
-            self.fading = 0;
-            return Some(sample);
-        };
-        self.fading += 1;
-        if self.fading < FADE {
-            return Some(sample * (1.0 - self.fading as f32 / FADE as f32));
-        }
-        if let Ok(rest) = self.samples.read_chunk(unwanted as usize) {
-            rest.commit_all();
-            self.progress.played.fetch_add(unwanted, SeqCst);
-        }
-        Some(0.0)
+        played.fetch_add(1, SeqCst);
+        Some(sample * (1.0 - self.faded as f32 / FADE as f32))
     }
 }
 
@@ -135,5 +150,16 @@ mod tests {
         assert!(fade[0] > 0.9 && fade.is_sorted_by(|a, b| a > b));
         assert_eq!(after, [&[-1.0; 10][..], &[0.0]].concat());
         assert_eq!(lane.queued(), Duration::ZERO);
+    }
+
+    #[test]
+    fn what_is_held_goes_on_from_where_it_was() {
+        let (mut lane, mut source) = Lane::new(1);
+        lane.push(&[1.0; 1000]);
+        let mut sounding = |held| {
+            lane.silencer().hold(held);
+            source.by_ref().take(2000).filter(|&sample| sample > 0.0).count() as u64
+        };
+        assert_eq!([sounding(true), sounding(true), sounding(false)], [FADE - 1, 0, 1001 - FADE]);
     }
 }

@@ -1,15 +1,20 @@
 //! ALSA threads, devices and the mixer. This moves samples and decides nothing.
 
+pub mod arrays;
 pub mod capture;
 pub mod devices;
 mod encoding;
 pub mod file;
+mod health;
 pub mod lane;
+pub mod loopback;
+pub mod microphone;
 pub mod pcm;
 pub mod playback;
 mod priority;
 pub mod resample;
 pub mod sounds;
+mod selection;
 pub mod volume;
 
 use std::time::Duration;
@@ -22,7 +27,7 @@ pub const HEARING_RATE: u32 = 16_000;
 pub const MIXING_RATE: u32 = 22_050;
 
 /// How soon a device that could not be opened is tried again.
-const RETRY: Duration = Duration::from_secs(2);
+const RETRY: Duration = Duration::from_secs(1);
 
 /// How loud `samples` are on a meter's scale: 0 at -60 dBFS or less, and 1 at full scale.
 pub fn level(samples: &[f32]) -> f32 {
@@ -31,9 +36,7 @@ pub fn level(samples: &[f32]) -> f32 {
     (1.0 + power.log10() / 6.0).clamp(0.0, 1.0)
 }
 
-/// One frame's channels as one sample. A broken float counts as silence, or it would poison filters.
-fn downmix(channels: impl ExactSizeIterator<Item = f32>) -> f32 {
-    let count = channels.len() as f32;
-    let mean = channels.sum::<f32>() / count;
-    if mean.is_finite() { mean.clamp(-1.0, 1.0) } else { 0.0 }
+/// A sample within full scale. A broken float counts as silence, or it would poison filters.
+fn sane(sample: f32) -> f32 {
+    if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 }
 }

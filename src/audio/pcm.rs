@@ -1,4 +1,4 @@
-//! One open ALSA stream, in whatever format the device offers, seen as mono floats.
+//! One open ALSA stream, in whatever format the device offers, seen as floats.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use rustix::io::Errno;
 
 use super::encoding::{ENCODINGS, Encoding};
 use super::resample::UnsupportedRate;
-use super::{HEARING_RATE, devices, downmix};
+use super::{HEARING_RATE, devices};
 
 /// A stream that moves no audio for this long has stalled.
 const STALL: Duration = Duration::from_secs(2);
@@ -56,23 +56,33 @@ pub struct Pcm {
     pcm: PCM,
     direction: Direction,
     encoding: Encoding,
-    channels: usize,
+    /// Samples in a frame.
+    pub channels: usize,
     /// Frames a second.
     pub rate: u32,
     /// One period of audio in the device's format.
     period: Vec<u8>,
+    /// The last period that was read.
+    samples: Vec<f32>,
+    /// How much audio the device holds.
+    pub buffer: Duration,
 }
 
 impl Pcm {
     /// Opens a device as the settings name it.
     pub fn open(device: &str, direction: Direction) -> Result<Self, DeviceError> {
+        Self::open_exactly(&devices::alsa_name(device, direction)?, direction, 1)
+    }
+
+    /// Opens a device by ALSA's name for it, with as near to this many `channels` as it offers.
+    pub fn open_exactly(name: &str, direction: Direction, channels: usize) -> Result<Self, DeviceError> {
         // ALSA would otherwise print several lines at every attempt.
         alsa::Output::local_error_handler()?;
-        let pcm = PCM::new(&devices::alsa_name(device, direction)?, direction, true)?;
+        let pcm = PCM::new(name, direction, true)?;
         // Capture's buffer adds no delay, so it is long. Playback's is the delay.
-        let (rate, buffer_micros) = match direction {
-            Direction::Capture => (HEARING_RATE, 500_000),
-            Direction::Playback => (48_000, 64_000),
+        let (rate, period_micros, buffer_micros) = match direction {
+            Direction::Capture => (HEARING_RATE, 16_000, 500_000),
+            Direction::Playback => (48_000, 8_000, 40_000),
         };
         let wanted = HwParams::any(&pcm)?;
         wanted.set_access(Access::RWInterleaved)?;
@@ -80,14 +90,14 @@ impl Pcm {
         let offered = |encoding: &Encoding| wanted.test_format(encoding.format).is_ok();
         let encoding = ENCODINGS.into_iter().find(offered).ok_or(DeviceError::Format)?;
         wanted.set_format(encoding.format)?;
-        let channels = wanted.set_channels_near(1)? as usize;
+        let channels = wanted.set_channels_near(channels as u32)? as usize;
         // The nearest rate could be one too low for speech.
         let rate = [rate, 48_000, 44_100]
             .into_iter()
             .find(|&rate| wanted.test_rate(rate).is_ok())
             .unwrap_or(48_000);
         let rate = wanted.set_rate_near(rate, ValueOr::Nearest)?;
-        wanted.set_period_time_near(16_000, ValueOr::Nearest)?;
+        wanted.set_period_time_near(period_micros, ValueOr::Nearest)?;
         wanted.set_buffer_time_near(buffer_micros, ValueOr::Nearest)?;
         pcm.hw_params(&wanted)?;
         drop(wanted);
@@ -99,7 +109,9 @@ impl Pcm {
             pcm.sw_params(&timing)?;
         }
         let period = vec![0; period_frames as usize * channels * encoding.bytes];
-        Ok(Self { pcm, direction, encoding, channels, rate, period })
+        let samples = Vec::with_capacity(period_frames as usize * channels);
+        let buffer = Duration::from_secs(buffer_frames) / rate;
+        Ok(Self { pcm, direction, encoding, channels, rate, period, samples, buffer })
     }
 
     /// The format that the device was opened in, for people to read.
@@ -112,15 +124,19 @@ impl Pcm {
         )
     }
 
-    /// Waits for the next few milliseconds of audio.
-    pub fn read(&mut self) -> Result<impl Iterator<Item = f32>, DeviceError> {
-        let (encoding, frame_bytes) = (self.encoding, self.frame_bytes());
+    /// Waits for the next few milliseconds of audio, and returns its frames.
+    pub fn read(&mut self) -> Result<impl Iterator<Item = &[f32]>, DeviceError> {
         let frames =
             transfer(&self.pcm, self.direction, || self.pcm.io_bytes().readi(&mut self.period))?;
-        let mono = move |frame: &[u8]| {
-            downmix(frame.chunks(encoding.bytes).map(|bytes| encoding.decode(bytes)))
-        };
-        Ok(self.period.chunks(frame_bytes).take(frames).map(mono))
+        let samples = self.period.chunks(self.encoding.bytes).take(frames * self.channels);
+        self.samples.clear();
+        self.samples.extend(samples.map(|bytes| self.encoding.decode(bytes)));
+        Ok(self.samples.chunks(self.channels))
+    }
+
+    /// Whether less than a period is waiting to be read.
+    pub fn is_drained(&self) -> bool {
+        (self.pcm.avail_update().unwrap_or(0) as usize) < self.period.len() / self.frame_bytes()
     }
 
     /// Plays `samples` on every channel, waiting for room as needed.

@@ -13,7 +13,7 @@ use rodio::mixer::MixerSource;
 use super::lane::{Lane, Progress};
 use super::pcm::{DeviceError, Pcm};
 use super::resample::Resampler;
-use super::{Direction, MIXING_RATE, RETRY, priority};
+use super::{Direction, HEARING_RATE, MIXING_RATE, RETRY, priority};
 use crate::worker::{Condition, Mailbox, Pulse, Workers};
 
 /// Silence played after opening, because amplifiers and HDMI swallow the first moments.
@@ -60,7 +60,9 @@ impl Output {
 }
 
 /// Starts the thread, which tries each device that it is sent and reports how that went.
-pub fn spawn(workers: &mut Workers, report: impl Fn(Condition) + Send + 'static) -> Playback {
+///
+/// All that it plays also goes to `loopback`.
+pub fn spawn(workers: &mut Workers, loopback: rtrb::Producer<f32>, report: impl Fn(Condition) + Send + 'static) -> Playback {
     let ((speech, speech_source), (alerts, alerts_source)) = (Lane::new(10), Lane::new(2));
     let (inputs, mixer) =
         rodio::mixer::mixer(speech_source.channels(), speech_source.sample_rate());
@@ -68,7 +70,7 @@ pub fn spawn(workers: &mut Workers, report: impl Fn(Condition) + Send + 'static)
     inputs.add(alerts_source);
     let (runtime, shared) = (tokio::runtime::Handle::current(), Arc::<Shared>::default());
     let lanes = [speech.progress.clone(), alerts.progress.clone()];
-    let mut player = Player { mixer, lanes, shared: shared.clone(), report, device: None };
+    let mut player = Player { mixer, loopback, lanes, shared: shared.clone(), report, device: None };
     let device = workers.spawn("playback", move |devices, pulse| {
         priority::raise(&runtime);
         player.run(devices, pulse);
@@ -78,6 +80,7 @@ pub fn spawn(workers: &mut Workers, report: impl Fn(Condition) + Send + 'static)
 
 struct Player<R> {
     mixer: MixerSource,
+    loopback: rtrb::Producer<f32>,
     lanes: [Arc<Progress>; 2],
     shared: Arc<Shared>,
     report: R,
@@ -111,11 +114,14 @@ impl<R: Fn(Condition)> Player<R> {
     ) -> Result<bool, DeviceError> {
         let mut pcm = Pcm::open(device, Direction::Playback)?;
         let mut resampler = Resampler::new(MIXING_RATE, pcm.rate)?;
+        let mut for_hearing = Resampler::new(MIXING_RATE, HEARING_RATE)?;
         (self.report)(Condition::Working(format!("\"{device}\" at {}", pcm.describe())));
         let (mut lead_in, mut remaining) = (LEAD_IN, if self.is_wanted() { LINGER } else { 0 });
         while remaining > 0 {
             let sample = if lead_in > 0 { 0.0 } else { self.mixer.next().unwrap_or(0.0) };
             (lead_in, remaining) = (lead_in.saturating_sub(1), remaining - 1);
+            // It is full while the microphone is closed.
+            let _ = self.loopback.push_partial_slice(for_hearing.push(sample).unwrap_or_default());
             let Some(block) = resampler.push(sample) else { continue };
             pcm.write(block)?;
             self.shared.delay_micros.store(pcm.delay().as_micros() as u64, SeqCst);

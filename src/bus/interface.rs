@@ -9,7 +9,7 @@ use zbus::{ObjectPath, ObjectServer, fdo};
 
 use super::error::{Error, call};
 use super::routine::{self, Steps};
-use crate::frontend::{Assistant, Notice, Request, check_length, check_text};
+use crate::frontend::{Assistant, Notice, Request, Timing, check_length, check_text};
 use crate::routines::Missed;
 use crate::timers::{Countdown, Timer};
 use crate::tools::{Call, Caller, Context, Gate};
@@ -89,6 +89,11 @@ impl Interface {
                 .await
                 .map_err(|error| Error::Failed(error.to_string()))?,
         ))
+    }
+
+    #[zbus(out_args("stages"))]
+    async fn stats(&self) -> Result<Vec<Timing>, Error> {
+        Ok(self.0.request(Request::Stats).await?)
     }
 
     #[zbus(out_args("routine"))]

@@ -25,6 +25,7 @@ pub trait Assistant {
     fn confirm(&self, id: u64) -> zbus::Result<(String, String)>;
     fn deny(&self, id: u64) -> zbus::Result<()>;
     fn log(&self, count: u32) -> zbus::Result<String>;
+    fn stats(&self) -> zbus::Result<Vec<crate::frontend::Timing>>;
     fn signal(&self, name: &str) -> zbus::Result<()>;
     fn describe_tools(&self) -> zbus::Result<String>;
 

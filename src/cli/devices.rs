@@ -61,6 +61,7 @@ fn list(
         name: "default".into(),
         alsa: "default".into(),
         handle: String::new(),
+        channels: None,
     });
     let through = server.map(|server| format!(", through {}", server.name)).unwrap_or_default();
     output
@@ -80,7 +81,7 @@ fn meter(name: &str, seconds: u32, output: Output) -> Result<Exit> {
     let (bar, mut peak, mut block) = (output::meter().with_prefix("level"), 0.0_f32, Vec::new());
     for _ in 0..seconds * 20 {
         while block.len() < pcm.rate as usize / 20 {
-            block.extend(pcm.read()?);
+            block.extend(pcm.read()?.map(|frame| frame[0]));
         }
         let level = audio::level(block.drain(..pcm.rate as usize / 20).as_slice());
         bar.set_position((level * 100.0) as u64);

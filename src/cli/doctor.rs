@@ -53,7 +53,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         )),
         (here, _) => here,
     };
-    let voice = &settings.speaking.voice;
+    let (voice, size) = (&settings.speaking.voice, settings.hearing.model);
     let required = [
         ("service", service.map(|_| "running".into())),
         (
@@ -64,7 +64,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         ),
         (
             "recogniser",
-            model("recogniser", Whisper::load(&paths.models).map(|_| "Whisper base".into())),
+            model("recogniser", Whisper::load(&paths.models, size).map(|_| format!("Whisper {size}"))),
         ),
         ("router", model("router", Embedder::load(&paths.models).map(|_| "MiniLM".into()))),
         ("voice", model("voice", Voice::load(&paths.models, voice).map(|_| voice.clone()))),

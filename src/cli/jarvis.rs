@@ -1,6 +1,5 @@
 //! The `jarvis` command.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -29,14 +28,7 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run recordings through hearing at full speed, and print what was heard
-    Replay {
-        /// Listen throughout, with no wake word
-        #[arg(long)]
-        awake: bool,
-        /// WAV or FLAC files, at any rate and with any number of channels
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-    },
+    Replay(replay::Options),
     /// Speak a request, hear it and answer it, with no sound card or bus
     Selftest,
 }
@@ -50,9 +42,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
     let paths = Paths::from_environment()?;
     match command {
         None => service::run(paths).await?,
-        Some(Command::Replay { awake, files }) => {
-            return replay::run(&paths, &files, awake, output);
-        }
+        Some(Command::Replay(options)) => return replay::run(&options, &paths, output),
         Some(Command::Selftest) => {
             let service::selftest::Proof { said, heard, reply, took } =
                 service::selftest::run(&paths.models, file::load(&paths.settings)?).await?;

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::{
-    array, client, devices, doctor, gate, key, mcp, models, read, routine, settings, setup, status,
+    array, calibrate, client, devices, doctor, gate, key, mcp, models, read, routine, settings, setup, status,
     talk, task, watch,
 };
 use crate::config::paths::Paths;
@@ -49,6 +49,8 @@ enum Command {
     Unmute,
     /// Follow what is heard and said, with the microphone's level
     Watch,
+    /// Show the median and worst time of each stage, over the last 100 spoken turns
+    Stats,
     /// Show what a sentence would do, without doing it; "-" reads a sentence a line
     Explain {
         /// Take this as the present moment, such as 2027-01-04T12:00:00Z
@@ -104,6 +106,8 @@ enum Command {
         #[command(subcommand)]
         command: Option<devices::Command>,
     },
+    /// Tune the wake word's sensitivity to your voice and your room
+    Calibrate(calibrate::Options),
     /// Show or tune a ReSpeaker array
     Array {
         #[command(subcommand)]
@@ -159,6 +163,8 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Stop => client::running().await?.stop().await?,
         Command::Mute { how } => mute(how, output).await?,
         Command::Unmute => mute(Mute::Off, output).await?,
+        Command::Stats => status::stats(output).await?,
+        Command::Calibrate(options) => return calibrate::run(options, &paths, output).await,
         Command::Watch => watch::run(output).await?,
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
         Command::Routine { command } => routine::run(command, output).await?,

@@ -1,6 +1,7 @@
 //! The two command lines.
 
 mod array;
+mod calibrate;
 mod client;
 mod devices;
 mod doctor;
@@ -13,6 +14,7 @@ mod mcp;
 mod models;
 mod output;
 mod read;
+mod recording;
 mod replay;
 mod routine;
 mod settings;

@@ -20,10 +20,10 @@ pub enum Command {
 }
 
 pub async fn run(command: Option<Command>, paths: &Paths, output: Output) -> Result<Exit> {
-    let voice = file::load(&paths.settings)?.speaking.voice;
+    let settings = file::load(&paths.settings)?;
     output.note(format!("Models are in {}", paths.models.display()))?;
     let (mut complete, mut fetched) = (true, false);
-    for file in models::needed(&voice) {
+    for file in models::needed(&settings) {
         let mut state = file.state(&paths.models);
         if state != FileState::Verified && matches!(command, Some(Command::Fetch)) {
             let bar = progress_bar(&file);

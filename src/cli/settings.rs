@@ -62,10 +62,10 @@ pub fn run(command: Command, paths: &Paths, output: Output) -> Result<()> {
             let value = edit::get(&settings, &key)?;
             output.line(json!({"key": key, "value": value}), format!("{key} = {value}"))?;
             let absent = |file: &models::ModelFile| !paths.models.join(file.path).exists();
-            if key == "speaking.voice"
-                && models::needed(&settings.speaking.voice).iter().any(absent)
+            if ["speaking.voice", "hearing.model"].contains(&&*key)
+                && models::needed(&settings).iter().any(absent)
             {
-                output.note("Run `jarvisctl models fetch` to download that voice.")?;
+                output.note("Run `jarvisctl models fetch` to download it.")?;
             }
         }
         Command::Check { file: other } => {

@@ -1,4 +1,4 @@
-//! `status` and `tools`: what the service is doing, and what it can do.
+//! `status`, `tools` and `stats`: what the service is doing, what it can do, and how fast.
 
 use anyhow::Result;
 use chrono::{DateTime, Local, SecondsFormat, Utc};
@@ -57,6 +57,21 @@ pub async fn tools(output: Output) -> Result<()> {
         let [name, purpose] =
             ["name", "purpose"].map(|key| tool[key].as_str().unwrap_or_default().to_owned());
         output.line(tool, format!("{name:18} {purpose}"))?;
+    }
+    Ok(())
+}
+
+pub async fn stats(output: Output) -> Result<()> {
+    let stages = client::running().await?.stats().await?;
+    output.note(match stages.is_empty() {
+        true => "Nothing has been asked by voice since Jarvis started.",
+        false => "Stage        Turns   Median    Worst",
+    })?;
+    for (stage, turns, median, worst) in stages {
+        output.line(
+            json!({"stage": stage, "turns": turns, "median_ms": median, "worst_ms": worst}),
+            format!("{stage:12} {turns:5} {median:5.0} ms {worst:5.0} ms"),
+        )?;
     }
     Ok(())
 }

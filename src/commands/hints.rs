@@ -6,9 +6,12 @@ use super::grammar::{Clause, ENGLISH, Exact};
 use super::{Command, with_reader};
 use crate::hearing::{Ending, Expectations};
 use crate::language;
+use crate::tools::{self, Effect, Gate};
 
 /// Beyond this, a sentence gives the recogniser context enough.
 const MOST_WORDS_IN_A_SHORT_COMMAND: usize = 3;
+/// The areas and commands whose every change is recorded for "undo".
+const UNDOABLE: [&str; 7] = ["timer.", "alarm.set", "reminder.", "list.", "note.", "volume.", "media."];
 
 /// What hearing should know of the commands.
 pub fn expectations() -> Expectations {
@@ -42,14 +45,15 @@ pub(super) fn ending(sentence: &str) -> Ending {
     let words = language::Sentence::new(sentence).words;
     let found = exact(sentence).filter(|found| !found.entry.partial);
     match found {
-        // "Okay" and "cancel" dismiss, but more often they open a longer sentence.
-        Some(found) if found.entry.command == Command::Dismiss.name() => Ending::Unknown,
-        Some(found) if !found.open => Ending::Complete,
+        // "Stop" cannot be taken back, but neither can it wait.
+        Some(found) if found.entry.command == Command::Stop.name() => Ending::Extensible,
+        Some(found) if !found.open && can_be_taken_back(&found.entry.command) => Ending::Complete,
+        Some(found) if !found.open => Ending::Unknown,
         _ if words.last().is_some_and(|last| language::ENGLISH.is("unfinished", last)) => {
             Ending::Unfinished
         }
         Some(found)
-            if !["text", "steps", "topic"]
+            if can_be_taken_back(&found.entry.command) && !["text", "steps", "topic"]
                 .iter()
                 .any(|free| found.call.arguments.contains_key(*free)) =>
         {
@@ -57,4 +61,12 @@ pub(super) fn ending(sentence: &str) -> Ending {
         }
         _ => Ending::Unknown,
     }
+}
+
+/// Only such a command may run before the full pause has passed.
+fn can_be_taken_back(command: &str) -> bool {
+    static TOOLS: LazyLock<Gate> = LazyLock::new(tools::built_in);
+    command == Command::Repeat.name()
+        || TOOLS.effect(command) == Some(Effect::Reads)
+        || UNDOABLE.iter().any(|start| command.starts_with(start))
 }

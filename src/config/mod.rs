@@ -5,6 +5,7 @@ mod checks;
 pub mod edit;
 pub mod file;
 pub mod hardware;
+pub mod hearing;
 pub mod paths;
 pub mod settings;
 pub mod tasks;

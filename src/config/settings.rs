@@ -9,6 +9,7 @@ use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
 use super::hardware::{PanelSettings, RespeakerSettings};
+use super::hearing::{ArraySettings, HearingSettings};
 use super::tasks::TaskSettings;
 
 /// The whole settings file.
@@ -19,6 +20,8 @@ pub struct Settings {
     pub audio: AudioSettings,
     /// The `[hearing]` table.
     pub hearing: HearingSettings,
+    /// The `[array]` table.
+    pub array: ArraySettings,
     /// The `[respeaker]` table.
     pub respeaker: RespeakerSettings,
     /// The `[panel]` table.
@@ -68,27 +71,6 @@ pub struct AudioSettings {
 impl Default for AudioSettings {
     fn default() -> Self {
         Self { input: "default".into(), output: "default".into() }
-    }
-}
-
-/// When a request begins and ends.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
-pub struct HearingSettings {
-    /// The name that begins a request.
-    #[serde(deserialize_with = "wake_word")]
-    pub wake_word: String,
-    /// The silence that ends a request whose words show nothing either way.
-    #[serde(deserialize_with = "pause")]
-    pub pause_seconds: f64,
-    /// How long after a reply no wake word is needed.
-    #[serde(deserialize_with = "follow_up")]
-    pub follow_up_seconds: f64,
-}
-
-impl Default for HearingSettings {
-    fn default() -> Self {
-        Self { wake_word: "Jarvis".into(), pause_seconds: 0.8, follow_up_seconds: 5.0 }
     }
 }
 

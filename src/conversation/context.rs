@@ -52,6 +52,11 @@ impl Context {
         self.0.retain(|own, last| *own != channel || !last.outcome.waits_for_a_person());
     }
 
+    /// Drops the last turn. Returns the number of its call, if that waits for a person.
+    pub fn forget(&mut self, channel: Channel) -> Option<u64> {
+        self.0.remove(&channel)?.outcome.confirmation()
+    }
+
     pub fn close_questions(&mut self) {
         self.0.retain(|_, last| !matches!(last.outcome.status, Status::Ask(_)));
     }

@@ -21,6 +21,8 @@ enum Holder {
     Jarvis {
         speech: SpeechId,
         then_listen: Duration,
+        /// Whether it is a reply, rather than an announcement.
+        answering: bool,
     },
 }
 
@@ -50,6 +52,11 @@ impl Floor {
     /// Whether a ring now would drown somebody out.
     pub fn is_busy(&self) -> bool {
         !matches!(self.holder, Holder::Nobody | Holder::User { called: false })
+    }
+
+    /// Whether Jarvis is working on or giving an answer to a spoken request.
+    pub fn is_answering(&self) -> bool {
+        matches!(self.holder, Holder::Tool { .. } | Holder::Jarvis { answering: true, .. })
     }
 
     pub fn was_called_in_silence(&self) -> bool {
@@ -89,10 +96,14 @@ impl Floor {
         }
     }
 
+    /// Each piece goes to the speaker at once, so that it is ready when the one before it ends.
     pub fn add_to_stream(&mut self, turn: TurnId, piece: String, effects: &mut Vec<Effect>) {
         if let Some(stream) = self.stream.as_mut().filter(|stream| stream.turn == turn) {
-            stream.waiting.push_back(piece);
-            self.flow(effects);
+            let first = (stream.said.is_empty() && stream.speaking.is_empty()).then_some(turn);
+            self.speeches += 1;
+            stream.speaking.push_back((self.speeches, piece.clone()));
+            self.holder = Holder::Jarvis { speech: self.speeches, then_listen: Duration::ZERO, answering: true };
+            effects.push(Effect::Speak(self.speeches, first, piece));
         }
     }
 
@@ -108,24 +119,16 @@ impl Floor {
             None => self.speak(Some(turn), text, then_listen, effects),
             Some(stream) => {
                 stream.then_listen = Some(then_listen);
-                self.flow(effects);
+                self.end_stream_if_over(effects);
                 self.last_said = Some(text);
             }
         }
     }
 
-    /// Speaks the stream's next piece, or ends it, unless a piece is being spoken.
-    fn flow(&mut self, effects: &mut Vec<Effect>) {
-        let (Some(stream), Holder::Tool { turn, .. }) = (&mut self.stream, self.holder) else {
-            return;
-        };
-        if let Some(piece) = stream.waiting.pop_front() {
-            let first = stream.said.is_empty().then_some(turn);
-            stream.speaking.clone_from(&piece);
-            let whole = self.last_said.take();
-            self.speak(first, piece, Duration::ZERO, effects);
-            self.last_said = whole;
-        } else if let Some(then_listen) = stream.then_listen {
+    fn end_stream_if_over(&mut self, effects: &mut Vec<Effect>) {
+        let Some(stream) = self.stream.as_ref().filter(|stream| stream.speaking.is_empty()) else { return };
+        self.holder = Holder::Tool { turn: stream.turn, called: stream.called };
+        if let Some(then_listen) = stream.then_listen {
             self.stream = None;
             self.offer(then_listen, effects);
         }
@@ -146,7 +149,7 @@ impl Floor {
     ) {
         self.speeches += 1;
         self.last_said = Some(text.clone());
-        self.holder = Holder::Jarvis { speech: self.speeches, then_listen };
+        self.holder = Holder::Jarvis { speech: self.speeches, then_listen, answering: turn.is_some() };
         effects.push(Effect::Speak(self.speeches, turn, text));
     }
 
@@ -166,12 +169,12 @@ impl Floor {
 
     pub fn spoke(&mut self, finished: SpeechId, effects: &mut Vec<Effect>) {
         match (self.holder, &mut self.stream) {
-            (Holder::Jarvis { speech, .. }, Some(stream)) if speech == finished => {
-                stream.said.push_str(&std::mem::take(&mut stream.speaking));
-                self.holder = Holder::Tool { turn: stream.turn, called: stream.called };
-                self.flow(effects);
+            (_, Some(stream)) => {
+                let piece = stream.speaking.pop_front_if(|(speech, _)| *speech == finished);
+                stream.said.extend(piece.map(|(_, piece)| piece));
+                self.end_stream_if_over(effects);
             }
-            (Holder::Jarvis { speech, then_listen }, None) if speech == finished => {
+            (Holder::Jarvis { speech, then_listen, .. }, None) if speech == finished => {
                 self.offer(then_listen, effects)
             }
             _ => {}

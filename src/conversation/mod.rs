@@ -18,7 +18,7 @@ use self::floor::Floor;
 use self::ringer::Ringer;
 pub use self::vocabulary::{Channel, Effect, Event, SpeechId, State, Ticket, TurnId};
 use crate::commands::{Command, Reading};
-use crate::hearing::PATIENCE;
+use crate::hearing::{Busy, PATIENCE};
 use crate::say;
 use crate::tools::{Call, Outcome, Status};
 
@@ -66,6 +66,10 @@ impl Conversation {
             Event::Woke => self.floor.give_to_user(effects),
             Event::Waiting => effects.push(Effect::Chime),
             Event::GaveUp => self.floor.user_left(),
+            Event::Amended => {
+                self.floor.give_to_user(effects);
+                effects.extend(self.context.forget(Channel::Voice).map(Effect::Deny));
+            }
             Event::Request(turn, channel, reading) => self.request(turn, channel, reading),
             Event::Words(turn, piece) => self.floor.add_to_stream(turn, piece, effects),
             Event::Answered(turn, outcome) => self.answered(turn, outcome),
@@ -80,10 +84,7 @@ impl Conversation {
             Event::Tick => {}
         }
 
-        let cuts_off = |effect: &Effect| matches!(effect, Effect::Interrupted(..) | Effect::Hush);
-        if self.effects.iter().any(cuts_off) {
-            self.context.withdraw_confirmation(Channel::Voice);
-        }
+        self.withdraw_what_was_cut_off();
         self.ringer.advance(now, &mut self.floor, &mut self.effects);
         self.floor.use_if_free(&mut self.effects);
         std::mem::take(&mut self.effects)
@@ -102,15 +103,33 @@ impl Conversation {
         }
     }
 
+    /// What that means for hearing.
+    pub fn busy(&self) -> Busy {
+        match self.state() {
+            _ if self.floor.is_answering() => Busy::Answering,
+            State::Speaking => Busy::Announcing,
+            State::Ringing => Busy::Ringing,
+            _ => Busy::No,
+        }
+    }
+
     /// How many texts are waiting to be said.
     pub fn announcements(&self) -> usize {
         self.floor.announcements()
+    }
+
+    fn withdraw_what_was_cut_off(&mut self) {
+        let cuts_off = |effect: &Effect| matches!(effect, Effect::Interrupted(..) | Effect::Hush);
+        if self.effects.iter().any(cuts_off) {
+            self.context.withdraw_confirmation(Channel::Voice);
+        }
     }
 
     fn request(&mut self, turn: TurnId, channel: Channel, reading: Reading) {
         let undisturbed = self.floor.was_called_in_silence() && !self.ringer.is_ringing();
         if channel == Channel::Voice {
             self.floor.give_to_tool(turn, &mut self.effects);
+            self.withdraw_what_was_cut_off();
             self.uncalled =
                 if self.floor.held_by(turn) == Some(true) { 0 } else { self.uncalled + 1 };
         }

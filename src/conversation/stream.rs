@@ -3,15 +3,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::TurnId;
+use super::{SpeechId, TurnId};
 
 pub struct Stream {
     pub turn: TurnId,
     /// Whether the user called to begin its turn.
     pub called: bool,
-    pub waiting: VecDeque<String>,
-    /// The piece that is being spoken, and all that has been.
-    pub speaking: String,
+    /// The pieces that the speaker has and has not finished, and all that it has.
+    pub speaking: VecDeque<(SpeechId, String)>,
     pub said: String,
     /// Once no more will come: how long to listen afterwards.
     pub then_listen: Option<Duration>,
@@ -22,8 +21,7 @@ impl Stream {
         Self {
             turn,
             called,
-            waiting: VecDeque::new(),
-            speaking: String::new(),
+            speaking: VecDeque::new(),
             said: String::new(),
             then_listen: None,
         }

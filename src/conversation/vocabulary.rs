@@ -34,6 +34,8 @@ pub enum Event {
     Waiting,
     /// Hearing went back to sleep with no request, or can no longer hear.
     GaveUp,
+    /// The last spoken request was not over after all, and is about to come again in full.
+    Amended,
     /// A whole request came.
     Request(TurnId, Channel, Reading),
     /// A model has this much more of a turn's answer.
@@ -68,7 +70,7 @@ pub enum Effect {
     Interrupted(TurnId, String),
     /// The turn is over, with this outcome. The command is absent if none was understood.
     Reply(TurnId, Option<String>, Outcome),
-    /// Say this, for a turn or as an announcement, and come back with [`Event::Spoke`].
+    /// Say this after whatever is being said, for a turn or as an announcement, and come back with [`Event::Spoke`].
     Speak(SpeechId, Option<TurnId>, String),
     /// This announcement has begun or, if false, has been dropped.
     Announced(Ticket, bool),

@@ -1,9 +1,7 @@
 //! Follows when someone is talking.
 
-use super::tape::{Samples, millis};
+use super::tape::{FRAME, Samples, millis};
 
-/// The detector's frame: 16 ms.
-pub const FRAME: Samples = 256;
 /// Quiet of this length is a pause; anything shorter is a gap within words.
 pub const PAUSE: Samples = millis(128);
 /// The detector notices speech late, so this much audio before it is part of the speech.
@@ -20,29 +18,27 @@ const FRAMES_TO_BEGIN: u64 = 2;
 pub struct Burst {
     pub start: Samples,
     pub end: Samples,
+    /// How much of it was voiced.
+    pub voiced: Samples,
 }
 
+#[derive(Default)]
 pub struct Activity {
-    detector: Box<earshot::Detector>,
     clear_frames: u64,
     /// The latest burst, which may still be growing.
     pub burst: Option<Burst>,
 }
 
 impl Activity {
-    pub fn new() -> Self {
-        Self { detector: earshot::Detector::default_boxed(), clear_frames: 0, burst: None }
-    }
-
-    /// Takes the frame that ends at `now`.
-    pub fn hear(&mut self, frame: &[f32], now: Samples) {
-        let score = self.detector.predict_f32(frame);
+    /// Takes how likely it is that the frame that ends at `now` is speech.
+    pub fn hear(&mut self, score: f32, now: Samples) {
         self.clear_frames = if score >= CLEAR { self.clear_frames + 1 } else { 0 };
+        let grow = |burst: &mut Burst| (burst.end, burst.voiced) = (now, burst.voiced + FRAME);
         match &mut self.burst {
-            Some(burst) if burst.end + FRAME == now && score >= FAINT => burst.end = now,
+            Some(burst) if burst.end + FRAME == now && score >= FAINT => grow(burst),
             _ if self.clear_frames < FRAMES_TO_BEGIN => {}
-            Some(burst) if now - burst.end <= PAUSE => burst.end = now,
-            _ => self.burst = Some(Burst { start: now - FRAME, end: now }),
+            Some(burst) if now - burst.end <= PAUSE => grow(burst),
+            _ => self.burst = Some(Burst { start: now - FRAME, end: now, voiced: FRAME }),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Uses what the user is likely to say, to hear it better and to tell when it is over.
 
 use super::Ending;
-use super::keyword::Keyword;
-use super::recogniser::{Analysis, Hints};
+use super::recogniser::{Analysis, Hints, Transcript};
+use super::wake::Keyword;
 
 /// How much less likely, in log-probability, a command may be than the words first heard.
 const BENEFIT_OF_THE_DOUBT: f32 = 4.0;
@@ -28,23 +28,21 @@ pub struct Expectations {
 }
 
 impl Expectations {
-    /// The words after `opening`, without `name`.
+    /// The words of `first`, a transcript of what follows `opening`, without `name`.
     ///
-    /// Short commands are often misheard, as "horse time". If the user has `paused`, a command
-    /// that fits the audio nearly as well is taken instead.
-    pub(super) fn read(
+    /// Short commands are often misheard, as "horse time". A command that fits the audio nearly
+    /// as well is taken instead.
+    pub(super) fn correct(
         &self,
         audio: &mut dyn Analysis,
         opening: &str,
         name: &Keyword,
-        paused: bool,
+        first: &Transcript,
     ) -> String {
-        let first = audio.transcribe(opening);
         let text = name.strip(&first.text);
         let words = text.split_whitespace().count();
         let only_the_name = words == 0 && !(opening.is_empty() && first.text.is_empty());
-        if !paused
-            || only_the_name
+        if only_the_name
             || words > MOST_WORDS_TO_DOUBT
             || (self.is_command)(&text)
             || (self.ending)(&text) == Ending::Unfinished

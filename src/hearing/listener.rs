@@ -2,114 +2,140 @@
 
 use std::time::{Duration, Instant};
 
-use super::activity::{Activity, Burst, FRAME, LEAD_IN, PAUSE};
-use super::keyword::Keyword;
-use super::own_voice::Mask;
+use super::activity::{Burst, LEAD_IN, PAUSE};
+use super::barge::{Barge, Busy};
+use super::ear::Ear;
 use super::recogniser::Recogniser;
-use super::spotter::{self, Spotter};
-use super::tape::{self, Samples, Tape, millis};
-use super::turn::{Draft, Step, Turn};
+use super::tape::{self, FRAME, Samples, millis};
+use super::turn::{Draft, Origin, Step, Turn};
+use super::wake::{self, Call, Waker};
 use super::{Ending, Event, Expectations, Request};
-use crate::config::settings::HearingSettings;
+use crate::config::hearing::{HearingSettings, Microphone};
 
 /// How long a request may take to begin after the wake word alone.
 pub const PATIENCE: Duration = Duration::from_secs(6);
 /// More audio than this waiting means that recognition is not keeping up.
-const BEHIND: Samples = millis(250);
+const BEHIND: Samples = millis(300);
+/// How long the beam stays on the user once there is nothing more to hear or say.
+const BEAM_LINGERS: Samples = millis(1000);
 
 /// Everything between the microphone's samples and a request's words.
 pub struct Listener {
     recogniser: Box<dyn Recogniser>,
     expectations: Expectations,
     usual_pause: Samples,
-    name: (Keyword, Mask),
-    stop: (Keyword, Mask),
-    stop_allowed: bool,
     always_awake: bool,
+    /// The samples in one instant: what was played, and each channel.
+    width: usize,
+    /// What has come in, but is less than a frame.
+    pending: Vec<f32>,
 
-    tape: Tape,
-    /// How much of the tape has been listened to.
-    now: Samples,
-    activity: Activity,
-    spotter: Spotter,
+    ear: Ear,
+    waker: Waker,
+    barge: Barge,
     in_utterance: bool,
     /// Until when speech begins a turn with no wake word.
     awake_until: Option<Samples>,
+    last_engaged: Samples,
     turn: Option<Turn>,
+    /// Whether the turn's draft has been given out as [`Event::Paused`].
+    told_of_pause: bool,
     events: Vec<(Duration, Event)>,
 }
 
 impl Listener {
-    /// Starts asleep.
-    pub fn new(
-        recogniser: Box<dyn Recogniser>,
-        settings: &HearingSettings,
-        expectations: Expectations,
-    ) -> Self {
+    /// Starts asleep, with one channel.
+    pub fn new(recogniser: Box<dyn Recogniser>, settings: &HearingSettings, expectations: Expectations) -> Self {
+        let mut barge = Barge::default();
+        barge.allowed = settings.barge_in;
         Self {
-            name: (Keyword::name(&settings.wake_word, &*recogniser), Mask::default()),
-            stop: (Keyword::word("Stop", &*recogniser), Mask::default()),
+            waker: Waker::new(settings, &*recogniser),
             usual_pause: tape::samples(Duration::from_secs_f64(settings.pause_seconds)),
             recogniser,
             expectations,
-            stop_allowed: false,
             always_awake: false,
-            tape: Tape::default(),
-            now: 0,
-            activity: Activity::new(),
-            spotter: Spotter::default(),
+            width: 2,
+            pending: Vec::new(),
+            ear: Ear::new(&[]),
+            barge,
             in_utterance: false,
             awake_until: None,
+            last_engaged: 0,
             turn: None,
+            told_of_pause: false,
             events: Vec::new(),
         }
     }
 
-    /// Takes 16 kHz mono audio, and returns each event with its time since the start.
-    pub fn hear(&mut self, samples: &[f32]) -> Vec<(Duration, Event)> {
-        self.tape.record(samples);
-        while self.now + FRAME <= self.tape.end() {
-            self.now += FRAME;
-            self.activity.hear(self.tape.between(self.now - FRAME, self.now), self.now);
-            self.advance();
+    /// Starts again as if nothing had been heard, with an array of `microphones` if there are any.
+    pub fn connect(&mut self, microphones: &[Microphone]) {
+        self.sleep();
+        self.waker.rewind();
+        self.pending.clear();
+        (self.ear, self.width, self.last_engaged) = (Ear::new(microphones), 1 + microphones.len().max(1), 0);
+    }
+
+    /// Takes interleaved frames at 16 kHz, each of what was played and then every channel.
+    ///
+    /// Returns each event with its time since the start.
+    pub fn hear(&mut self, frames: &[f32]) -> Vec<(Duration, Event)> {
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.extend(frames);
+        let mut frames = pending.chunks_exact(FRAME as usize * self.width);
+        while let Some(frame) = frames.next() {
+            self.advance(frame, frames.len() as Samples * FRAME);
         }
-        let needed =
-            self.turn.as_ref().map_or(self.now.saturating_sub(spotter::REACH), |turn| turn.start);
-        self.tape.erase_before(needed);
+        self.pending = frames.remainder().into();
+        let early = self.barge.early.as_ref().map(|(turn, _)| turn);
+        let needed = self.turn.as_ref().or(early).map(|turn| turn.start);
+        self.ear.tape.erase_before(needed.unwrap_or(self.ear.now().saturating_sub(wake::REACH)));
         std::mem::take(&mut self.events)
+    }
+
+    /// Hears a whole recording of one channel, in which nothing was played, from a fresh state.
+    pub fn hear_clip(&mut self, samples: &[f32]) -> Vec<Event> {
+        self.connect(&[]);
+        let frames: Vec<f32> = samples.iter().flat_map(|&sample| [0.0, sample]).collect();
+        self.events.clear();
+        let heard: Vec<_> = frames.chunks(FRAME as usize).flat_map(|block| self.hear(block)).collect();
+        heard.into_iter().chain(self.hear_end()).map(|(_, event)| event).collect()
     }
 
     /// Ends a recording: takes silence until what was being said is over.
     pub fn hear_end(&mut self) -> Vec<(Duration, Event)> {
-        let (end, mut events) = (tape::duration(self.tape.end()), Vec::new());
-        while self.in_utterance || self.turn.is_some() {
-            events.extend(self.hear(&[0.0; FRAME as usize]));
+        let (end, mut events) = (self.ear.now(), Vec::new());
+        while self.in_utterance || self.turn.is_some() || self.ear.now() < end + LEAD_IN {
+            events.extend(self.hear(&vec![0.0; FRAME as usize * self.width]));
         }
-        events.into_iter().map(|(time, event)| (time.min(end), event)).collect()
+        events.into_iter().map(|(time, event)| (time.min(tape::duration(end)), event)).collect()
     }
 
-    /// Starts again as if nothing had been heard.
-    pub fn rewind(&mut self) {
-        self.sleep();
-        self.events.clear();
-        (self.tape, self.now, self.activity, self.spotter) =
-            (Tape::default(), 0, Activity::new(), Spotter::default());
+    /// Keeps all that the recogniser is given from now on, and returns what was kept before.
+    pub fn keep_audio(&mut self) -> Vec<f32> {
+        self.ear.forget();
+        self.ear.tape.archive.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Forgets all that was said so far, and waits for the wake word.
     pub fn sleep(&mut self) {
+        if self.turn.as_ref().is_some_and(|turn| turn.origin != Origin::Invited) {
+            self.emit(Event::Resume);
+        }
         // A `Wake` may have crossed with this order, and whoever gets it must not wait for ever.
         if self.awake_until.take().is_some() || self.turn.is_some() {
             self.emit(Event::GaveUp);
         }
-        self.forget_speech();
-        self.in_utterance = false;
+        self.ear.forget();
+        (self.turn, self.barge.early, self.in_utterance) = (None, None, false);
     }
 
-    /// Forgets all that was said so far, and takes a request that begins within `window`.
+    /// Takes a request that begins within `window`, or has just broken in.
     pub fn listen(&mut self, window: Duration) {
-        self.forget_speech();
-        self.awake_until = Some(self.now + tape::samples(window));
+        if self.turn.as_ref().is_none_or(|turn| turn.origin == Origin::Invited) && self.barge.early.is_none() {
+            self.ear.forget();
+            self.turn = None;
+        }
+        self.awake_until = Some(self.ear.now() + tape::samples(window));
     }
 
     /// Sets whether all speech is a request, with no wake word.
@@ -117,47 +143,54 @@ impl Listener {
         self.always_awake = always;
     }
 
-    /// Sets whether "stop" is heard with no wake word.
-    pub fn allow_stop(&mut self, allowed: bool) {
-        self.stop_allowed = allowed;
+    /// Takes what Jarvis has begun to do.
+    pub fn set_busy(&mut self, busy: Busy) {
+        self.barge.set_busy(busy);
     }
 
     /// Takes the sentence that the speaker has begun to play, which is empty when it falls silent.
-    pub fn own_speech(&mut self, sentence: &str) {
-        for (keyword, mask) in [&mut self.name, &mut self.stop] {
-            mask.update(keyword.is_in(sentence), self.now);
-        }
-    }
-
-    fn forget_speech(&mut self) {
-        self.tape.erase_before(self.now);
-        (self.turn, self.activity.burst) = (None, None);
+    pub fn own_speech(&mut self, sentence: String) {
+        self.waker.own_speech(&sentence, self.ear.now());
+        self.barge.own_words = sentence;
     }
 
     fn emit(&mut self, event: Event) {
-        self.events.push((tape::duration(self.now), event));
+        self.events.push((tape::duration(self.ear.now()), event));
     }
 
-    fn advance(&mut self) {
-        if let Some(burst) = self.activity.burst {
-            let speaking = burst.end == self.now;
-            self.in_utterance |= speaking;
-            match (&self.turn, self.always_awake || self.awake_until.is_some()) {
-                (None, true) if speaking => {
-                    self.turn = Some(Turn::new(burst.start.saturating_sub(LEAD_IN), None))
-                }
-                (None, false) => self.search(burst),
-                _ => {}
+    fn advance(&mut self, interleaved: &[f32], backlog: Samples) {
+        let awake = self.always_awake || self.awake_until.is_some();
+        let engaged = self.turn.is_some() || self.awake_until.is_some() || self.barge.busy == Busy::Answering;
+        let frame = self.ear.hear(interleaved, !awake && !engaged);
+        let now = self.ear.now();
+        if engaged {
+            self.last_engaged = now;
+        } else if now - self.last_engaged > BEAM_LINGERS {
+            self.ear.release();
+        }
+
+        // A machine that cannot keep up skips old audio rather than answer ever later.
+        let searching = !awake && self.turn.is_none() && backlog <= wake::REACH;
+        let (recogniser, stop_allowed) = (searching.then_some(&*self.recogniser), self.barge.busy != Busy::No);
+        if let Some(call) = frame.and_then(|frame| self.waker.hear(&frame, &mut self.ear, recogniser, stop_allowed)) {
+            self.answer(call);
+        }
+        let burst = self.ear.person.burst;
+        self.barge.early.take_if(|(_, until)| now > *until && burst.is_none_or(|burst| burst.end + PAUSE < now || burst.start > *until));
+        if let Some(burst) = burst {
+            if burst.end == now && self.turn.is_none() {
+                self.begin(burst, awake);
             }
-            self.follow_turn(burst);
-            if self.turn.is_none() && self.now - burst.end >= self.usual_pause {
+            self.in_utterance |= burst.end == now;
+            self.follow_turn(burst, backlog > BEHIND);
+        }
+        if self.turn.is_none() {
+            if burst.is_none_or(|burst| now - burst.end >= self.usual_pause) {
                 self.end_utterance();
             }
-        } else {
-            self.end_utterance();
-        }
-        if self.turn.is_none() && self.awake_until.take_if(|until| *until <= self.now).is_some() {
-            self.emit(Event::GaveUp);
+            if self.awake_until.take_if(|until| *until <= now).is_some() {
+                self.emit(Event::GaveUp);
+            }
         }
     }
 
@@ -167,113 +200,118 @@ impl Listener {
         }
     }
 
-    /// Looks for the wake word, and for "stop" while that is allowed.
-    fn search(&mut self, burst: Burst) {
-        // A machine that cannot keep up skips old audio rather than answer ever later.
-        let stale = self.tape.end() - self.now > spotter::REACH;
-        let Some(window) = self.spotter.window(burst, self.now).filter(|_| !stale) else { return };
-        let mut audio = self.recogniser.analyse(self.tape.between(window.start, window.end));
-        let mut find = |(keyword, mask): &(Keyword, Mask)| {
-            if mask.covers(window.start + LEAD_IN) { None } else { keyword.opening(&mut *audio) }
-        };
-        let (opening, stop) = (find(&self.name), self.stop_allowed && find(&self.stop).is_some());
-        drop(audio);
-        if opening.is_some() {
-            self.turn = Some(Turn::new(window.start, opening));
-            self.emit(Event::Wake);
-        } else if stop {
-            self.emit(Event::Stop);
+    fn answer(&mut self, call: Call) {
+        match call {
+            Call::Name { start, opening, direction } => {
+                (self.turn, self.barge.early) = (Some(Turn::new(start, Origin::Invited, Some(opening))), None);
+                direction.into_iter().for_each(|degrees| self.emit(Event::Direction(degrees)));
+                self.emit(Event::Wake);
+            }
+            Call::Claps => {
+                self.listen(PATIENCE);
+                [Event::Wake, Event::Waiting].into_iter().for_each(|event| self.emit(event));
+            }
+            Call::Stop => self.emit(Event::Stop),
         }
     }
 
-    fn follow_turn(&mut self, burst: Burst) {
-        let behind = self.tape.end() - self.now > BEHIND;
+    /// Someone is speaking, and no turn is open.
+    fn begin(&mut self, burst: Burst, awake: bool) {
+        let start = burst.start.saturating_sub(LEAD_IN);
+        if awake && self.barge.early.is_none() {
+            self.turn = Some(Turn::new(start, Origin::Invited, None));
+        } else if let Some(turn) = self.barge.break_in(burst, start, &self.ear.tape) {
+            self.turn = Some(turn);
+            self.emit(Event::Interrupting);
+        }
+    }
+
+    fn follow_turn(&mut self, burst: Burst, behind: bool) {
         while let Some(mut turn) = self.turn.take() {
-            match turn.step(self.now, burst.end, self.usual_pause, behind) {
+            match turn.step(self.ear.now(), burst.end, self.usual_pause, behind) {
+                Step::Recognise { careful } => self.recognise(&mut turn, burst, careful),
+                Step::Finish => return self.finish(turn, burst),
                 Step::Wait => {
+                    if turn.is_current(burst.end) && self.ear.now() - burst.end >= PAUSE {
+                        self.pause(&mut turn, burst);
+                    }
                     self.turn = Some(turn);
                     return;
                 }
-                Step::Recognise => {
-                    self.recognise(&mut turn, burst);
-                    self.turn = Some(turn);
-                }
-                Step::Finish => self.finish(turn, burst),
             }
+            self.turn = Some(turn);
         }
     }
 
-    fn recognise(&mut self, turn: &mut Turn, burst: Burst) {
-        let (began, paused, (name, _)) =
-            (Instant::now(), self.now - burst.end >= PAUSE, &self.name);
-        let mut audio = self
-            .recogniser
-            .analyse(self.tape.between(turn.start, self.now.min(burst.end + 2 * PAUSE)));
-        let opening = turn.opening.take().or_else(|| name.opening(&mut *audio));
-        let text = self.expectations.read(
-            &mut *audio,
-            opening.as_deref().unwrap_or_default(),
-            name,
-            paused,
-        );
+    /// The user has paused, and the draft has all that they said.
+    fn pause(&mut self, turn: &mut Turn, burst: Burst) {
+        if turn.text().is_empty() {
+            // The name stood alone, and the request is heard better without it.
+            if turn.opening.take().is_some() {
+                turn.start = burst.end + PAUSE / 2;
+                turn.draft.iter_mut().for_each(|draft| draft.careful = true);
+            }
+        } else if turn.origin == Origin::Invited
+            && turn.draft.as_ref().is_some_and(|draft| draft.ending != Ending::Unfinished)
+            && !std::mem::replace(&mut self.told_of_pause, true)
+        {
+            self.emit(Event::Paused(turn.text().into()));
+        }
+    }
+
+    fn recognise(&mut self, turn: &mut Turn, burst: Burst, careful: bool) {
+        let (began, now) = (Instant::now(), self.ear.now());
+        if !self.ear.is_locked()
+            && let Some(degrees) = self.ear.focus(turn.start).and_then(|focus| self.ear.lock(focus))
+        {
+            self.emit(Event::Direction(degrees));
+        }
+        let name = &self.waker.name;
+        let mut audio = self.recogniser.analyse(self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE)));
+        turn.opening = turn.opening.take().or_else(|| name.opening(&mut *audio));
+        let opening = turn.opening.as_deref().unwrap_or_default();
+        let first = audio.transcribe(opening, turn.draft.as_ref().map_or(&[], |draft| &draft.path));
+        let text = match careful {
+            true => self.expectations.correct(&mut *audio, opening, name, &first),
+            false => name.strip(&first.text),
+        };
         drop(audio);
-        if opening.is_some() && !std::mem::replace(&mut turn.called, true) {
+        if turn.opening.is_some() && !std::mem::replace(&mut turn.called, true) {
             self.emit(Event::Wake);
         }
-        if opening.is_some() && paused && text.is_empty() {
-            // The name stood alone, and the request is heard better without it.
-            turn.start = burst.end + PAUSE / 2;
-        } else {
-            turn.opening = opening;
+        let (ending, took) = ((self.expectations.ending)(&text), began.elapsed());
+        if turn.revise(Draft { text, path: first.path, ending, careful, until: now, took }) && !turn.text().is_empty() {
+            self.told_of_pause = false;
+            self.emit(Event::Draft(turn.text().into()));
         }
-        if !text.is_empty() && turn.draft.as_ref().is_none_or(|draft| draft.text != text) {
-            self.emit(Event::Draft(text.clone()));
-        }
-        let ending = (self.expectations.ending)(&text);
-        if paused && !text.is_empty() && ending != Ending::Unfinished {
-            self.emit(Event::Paused(text.clone()));
-        }
-        turn.revise(Draft { ending, text, until: self.now, took: began.elapsed() });
     }
 
     fn finish(&mut self, turn: Turn, burst: Burst) {
-        self.forget_speech();
         self.end_utterance();
-        if let Some(draft) = turn.draft.filter(|draft| !draft.text.is_empty()) {
-            self.awake_until = None;
-            let pause = tape::duration(self.now - burst.end);
-            self.emit(Event::Heard(Request { text: draft.text, pause, recognition: draft.took }));
-        } else if turn.called {
-            self.listen(PATIENCE);
-            self.emit(Event::Waiting);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::hearing::whisper::Whisper;
-    use crate::speaking::piper::Voice;
-
-    #[test]
-    fn every_wake_is_closed_even_if_told_to_sleep() {
-        let (models, settings) = (crate::test_models(), crate::config::Settings::default());
-        let whisper = Box::new(Whisper::load(&models).unwrap());
-        let mut listener =
-            Listener::new(whisper, &settings.hearing, crate::commands::expectations());
-        let speech = Voice::load(&models, &settings.speaking.voice)
-            .unwrap()
-            .steady()
-            .dictate("Hey Jarvis, what day is it?")
-            .unwrap();
-        let mut events = Vec::new();
-        for block in speech.chunks(256) {
-            events.extend(listener.hear(block).into_iter().map(|(_, event)| event));
-            if events == [Event::Wake] {
-                listener.sleep();
+        let is_request = self.barge.is_request(&turn, (self.expectations.is_command)(turn.text()));
+        let Some(draft) = turn.draft.as_ref().filter(|_| is_request) else {
+            self.ear.forget();
+            if turn.called && !matches!(turn.origin, Origin::Reopened(_)) {
+                self.listen(PATIENCE);
+                self.emit(Event::Waiting);
+            } else if turn.origin != Origin::Invited {
+                self.emit(Event::Resume);
             }
+            return;
+        };
+        self.awake_until = None;
+        self.barge.user_level = self.ear.tape.loudest(turn.start, burst.end);
+        self.emit(Event::Heard(Request {
+            text: draft.text.clone(),
+            amends: matches!(turn.origin, Origin::Reopened(_)),
+            pause: tape::duration(self.ear.now() - burst.end),
+            recognition: draft.took,
+        }));
+        if draft.ending.is_early() {
+            (self.ear.person.burst, self.ear.anyone.burst) = (None, None);
+            self.barge.early = Some((turn, burst.end + self.usual_pause * 3 / 2));
+        } else {
+            self.ear.forget();
         }
-        assert_eq!(events, [Event::Wake, Event::GaveUp]);
     }
 }

@@ -3,19 +3,29 @@
 //! Time here is counted in samples, so a recording gives the same events at any speed.
 
 mod activity;
+mod array;
+mod barge;
+mod ear;
+mod echo;
 mod expectations;
-mod keyword;
+mod fft;
 mod listener;
-mod own_voice;
+mod mel;
 pub mod recogniser;
-mod spotter;
+mod stillness;
 mod tape;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 pub mod thread;
 mod turn;
+mod wake;
 pub mod whisper;
 
 use std::time::Duration;
 
+pub use barge::Busy;
 pub use expectations::Expectations;
 pub use listener::{Listener, PATIENCE};
 pub use turn::Ending;
@@ -25,6 +35,12 @@ pub use turn::Ending;
 pub enum Event {
     /// The wake word was said.
     Wake,
+    /// An array has found the talker, this many degrees anticlockwise from its x axis.
+    Direction(u16),
+    /// Someone has begun to speak while Jarvis has the floor, so it should fall silent for now.
+    Interrupting,
+    /// That was no request, so Jarvis may go on.
+    Resume,
     /// Nothing followed the wake word, so the user is waiting for a sign.
     Waiting,
     /// The words of a request so far.
@@ -46,6 +62,8 @@ pub enum Event {
 pub struct Request {
     /// Its words, without the wake word.
     pub text: String,
+    /// Whether it is the last request over again, with the words that the user went on to add.
+    pub amends: bool,
     /// The silence that ended it.
     pub pause: Duration,
     /// The time spent recognising it, which falls within the pause on a fast machine.

@@ -13,7 +13,9 @@ pub trait Analysis {
     fn opens_with(&mut self, phrase: &str, floor: f32) -> f32;
 
     /// The words that follow `opening`, which may be empty. Noise has no words.
-    fn transcribe(&mut self, opening: &str) -> Transcript;
+    ///
+    /// `earlier` is the [`Transcript::path`] of an earlier part of this audio, which saves work.
+    fn transcribe(&mut self, opening: &str, earlier: &[u32]) -> Transcript;
 
     /// Like [`Self::transcribe`], but the result is a sentence that the `hints` allow, or nothing.
     fn transcribe_like(&mut self, opening: &str, hints: &Hints) -> Option<Transcript>;
@@ -35,4 +37,6 @@ pub struct Transcript {
     pub text: String,
     /// Their log-probability, given the audio alone.
     pub score: f32,
+    /// How the recogniser reached them, in its own terms.
+    pub path: Vec<u32>,
 }

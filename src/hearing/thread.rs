@@ -5,14 +5,10 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::whisper::Whisper;
-use super::{Event, Expectations, Listener};
-use crate::audio::HEARING_RATE;
-use crate::audio::capture::Feed;
-use crate::config::settings::HearingSettings;
+use super::{Busy, Event, Expectations, Listener};
+use crate::audio::capture::{Feed, Stream};
+use crate::config::hearing::HearingSettings;
 use crate::worker::{Condition, Mailbox, Workers};
-
-/// How much audio may wait while the recogniser is busy.
-const BACKLOG_SECONDS: usize = 20;
 
 /// What the thread can be told. Each matches the [`Listener`] method of its name.
 pub enum Order {
@@ -22,8 +18,10 @@ pub enum Order {
     Listen(Duration),
     /// See [`Listener::sleep`].
     Sleep,
-    /// See [`Listener::allow_stop`].
-    AllowStop(bool),
+    /// See [`Listener::connect`].
+    Connect(Stream),
+    /// See [`Listener::set_busy`].
+    SetBusy(Busy),
     /// See [`Listener::own_speech`].
     OwnSpeech(String),
 }
@@ -43,32 +41,41 @@ pub fn spawn(
     expectations: Expectations,
     report: impl Fn(Report) + Send + 'static,
 ) -> (Mailbox<Order>, Feed) {
-    let (producer, mut samples) = rtrb::RingBuffer::new(BACKLOG_SECONDS * HEARING_RATE as usize);
-    let mut settings = None;
+    let (mut settings, mut stream) = (None, None::<Stream>);
     let orders = workers.spawn("hearing", move |orders: &mpsc::Receiver<Order>, pulse| {
-        let load = |settings: &HearingSettings| load(&models, settings, expectations, &report);
-        let mut listener = settings.as_ref().and_then(load);
+        let load = |settings: &HearingSettings, stream: &Option<Stream>| {
+            let mut listener = load(&models, settings, expectations, &report)?;
+            stream.iter().for_each(|stream| listener.connect(&stream.microphones));
+            Some(listener)
+        };
+        let mut listener = settings.as_ref().and_then(|settings| load(settings, &stream));
         loop {
-            let audio: Vec<f32> =
-                samples.read_chunk(samples.slots()).into_iter().flatten().collect();
+            let waiting = stream.iter_mut().flat_map(|Stream { frames, .. }| frames.read_chunk(frames.slots()));
+            let audio: Vec<f32> = waiting.flatten().collect();
             for (_, event) in listener.iter_mut().flat_map(|listener| listener.hear(&audio)) {
                 report(Report::Event(event));
             }
             for order in orders.try_iter() {
                 match (order, &mut listener) {
                     (Order::Configure(new), Some(_)) if settings.as_ref() == Some(&new) => {}
-                    (Order::Configure(new), _) => listener = load(settings.insert(new)),
+                    (Order::Configure(new), _) => listener = load(settings.insert(new), &stream),
+                    (Order::Connect(new), listener) => {
+                        listener.iter_mut().for_each(|listener| listener.connect(&new.microphones));
+                        stream = Some(new);
+                    }
                     (_, None) => {}
                     (Order::Listen(window), Some(listener)) => listener.listen(window),
                     (Order::Sleep, Some(listener)) => listener.sleep(),
-                    (Order::AllowStop(allowed), Some(listener)) => listener.allow_stop(allowed),
-                    (Order::OwnSpeech(text), Some(listener)) => listener.own_speech(&text),
+                    (Order::SetBusy(busy), Some(listener)) => listener.set_busy(busy),
+                    (Order::OwnSpeech(text), Some(listener)) => listener.own_speech(text),
                 }
             }
             pulse.rest(std::thread::park);
         }
     });
-    let feed = Feed::new(producer, orders.thread());
+    let mailbox = orders.clone();
+    let connect = Box::new(move |stream| mailbox.send(Order::Connect(stream)));
+    let feed = Feed { connect, reader: orders.thread() };
     (orders, feed)
 }
 
@@ -79,11 +86,11 @@ fn load(
     report: &impl Fn(Report),
 ) -> Option<Listener> {
     // Whatever the listener before this one was waiting for will not come.
-    report(Report::Event(Event::GaveUp));
-    let listener = Whisper::load(models)
+    [Event::Resume, Event::GaveUp].into_iter().for_each(|event| report(Report::Event(event)));
+    let listener = Whisper::load(models, settings.model)
         .map(|whisper| Listener::new(Box::new(whisper), settings, expectations));
     report(Report::Condition(match &listener {
-        Ok(_) => Condition::Working(format!("Whisper base, waking to \"{}\"", settings.wake_word)),
+        Ok(_) => Condition::Working(format!("Whisper {}, waking to \"{}\"", settings.model, settings.wake_word)),
         Err(error) => Condition::Broken(format!("{error:#}")),
     }));
     listener.ok()

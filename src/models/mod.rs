@@ -12,8 +12,9 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
 use self::catalogue::{
-    EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES, WHISPER_WEIGHTS,
+    EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES,
 };
+use crate::config::Settings;
 
 /// A file from the catalogue.
 #[derive(Clone, Copy)]
@@ -83,11 +84,11 @@ pub fn voice_paths(voice: &str) -> [String; 2] {
     ["onnx", "onnx.json"].map(|extension| format!("voices/{voice}.{extension}"))
 }
 
-/// The files to download for hearing, understanding and `voice`. A voice of the user's own has none.
-pub fn needed(voice: &str) -> Vec<ModelFile> {
-    let voice =
-        VOICES.iter().filter(|file| voice_paths(voice).iter().any(|path| path == file.path));
-    [WHISPER_WEIGHTS, WHISPER_MERGES, EMBEDDER, EMBEDDER_WORDS]
+/// The files to download for these settings. A voice of the user's own has none.
+pub fn needed(settings: &Settings) -> Vec<ModelFile> {
+    let paths = voice_paths(&settings.speaking.voice);
+    let voice = VOICES.iter().filter(|file| paths.iter().any(|path| path == file.path));
+    [catalogue::whisper(settings.hearing.model), WHISPER_MERGES, EMBEDDER, EMBEDDER_WORDS]
         .into_iter()
         .chain(voice.copied())
         .collect()

@@ -1,8 +1,8 @@
-//! Turns a network's float weights into the int8 file that the recogniser maps.
+//! Turns a network's float weights into the int8 file that is mapped.
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
@@ -16,7 +16,10 @@ pub fn quantise(source: &Path, target: &Path) -> Result<()> {
     let file = super::map(source)?;
     let mut tensors = Vec::new();
     for (name, tensor) in SafeTensors::deserialize(&file)?.iter() {
-        ensure!(tensor.dtype() == Dtype::F32, "{name} does not hold floats");
+        // BERT keeps a list of its positions, which is not a weight.
+        if tensor.dtype() != Dtype::F32 {
+            continue;
+        }
         let shape = tensor.shape().to_vec();
         // Positions are added to activations, not multiplied, so they stay as they are.
         if shape.len() < 2 || name.contains("embed_positions") {

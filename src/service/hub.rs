@@ -11,7 +11,7 @@ use super::alarm::Alarm;
 use super::notifications::Notifications;
 use super::parts::Parts;
 use super::requests::MUTED;
-use super::turns::Turns;
+use super::turns::{Spoken, Turns};
 use crate::agent::Agent;
 use crate::commands::Interpreter;
 use crate::config::paths::Paths;
@@ -21,7 +21,7 @@ use crate::extensions::Extensions;
 use crate::frontend::{Answer, Assistant, Notice, Part, Request, Snapshot};
 use crate::hearing::thread::Order;
 use crate::store::{Store, changed};
-use crate::tools::{self, World};
+use crate::tools::{self, Context, World};
 use crate::worker::{Condition, Workers};
 use crate::{hearing, speaking};
 
@@ -33,6 +33,8 @@ pub enum Input {
     Condition(Part, Condition),
     /// A part that need not be there is not.
     Absent(Part),
+    /// A sound card has come or gone.
+    Cards,
 }
 
 pub struct Hub {
@@ -122,9 +124,18 @@ impl Hub {
     }
 
     /// Reads a turn's words off this thread, and then passes them to the conversation.
-    pub(super) fn interpret(&self, turn: TurnId, channel: Channel, text: String) {
+    ///
+    /// What a `mistaken` turn did, which had only the first of these words, is undone first.
+    pub(super) fn interpret(&self, turn: TurnId, channel: Channel, text: String, mistaken: Option<Spoken>) {
         let (assistant, inputs) = (self.assistant.clone(), self.inputs.clone());
         tokio::spawn(async move {
+            if let Some(Spoken { began: now, reply: Some(reply), .. }) = mistaken
+                && let Err(failure) = assistant.gate.take_back(&reply, &Context { now, ..assistant.context() }).await
+            {
+                tracing::warn!("the first part of turn {turn} could not be taken back");
+                let assistant = assistant.clone();
+                tokio::spawn(async move { super::chat::tell(&assistant, failure).await });
+            }
             inputs
                 .send(Input::Event(Event::Request(turn, channel, assistant.read(text).await)))
                 .ok();
@@ -135,20 +146,24 @@ impl Hub {
         if matches!(event, Event::Woke | Event::Listen) {
             self.turns.publish(Notice::Woke);
         }
+        let was_busy = self.conversation.busy();
         for effect in self.conversation.handle(event, Utc::now()) {
             self.perform(effect);
         }
-        let state = self.conversation.state();
+        let (state, busy) = (self.conversation.state(), self.conversation.busy());
+        if busy != was_busy {
+            self.parts.hearing.send(Order::SetBusy(busy));
+        }
         if self
             .snapshot
             .send_if_modified(|snapshot| std::mem::replace(&mut snapshot.state, state) != state)
         {
-            self.parts
-                .hearing
-                .send(Order::AllowStop(!matches!(state, State::Idle | State::Listening)));
             match state {
                 State::Listening => self.parts.output.wake(),
-                State::Idle => self.agent.abandon(),
+                State::Idle => {
+                    self.agent.abandon();
+                    self.snapshot.send_if_modified(|snapshot| snapshot.direction.take().is_some());
+                }
                 _ => {}
             }
         }
@@ -180,8 +195,14 @@ impl Hub {
     fn take(&mut self, input: Input) {
         use speaking::thread::Report::{Finished, Sentence};
         match input {
+            Input::Event(event @ Event::Request(_, Channel::Voice, _)) => {
+                // Whatever was held for this request is about to be cut off, if it has not ended.
+                self.parts.speaker.stop();
+                self.handle(event);
+            }
             Input::Event(event) => self.handle(event),
             Input::Condition(part, condition) => self.set_condition(part, condition),
+            Input::Cards => self.parts.choose_microphone(&self.snapshot.borrow()),
             Input::Absent(part) => {
                 self.snapshot.send_if_modified(|snapshot| snapshot.parts.remove(&part).is_some());
             }
@@ -205,26 +226,36 @@ impl Hub {
     }
 
     fn hear(&mut self, event: hearing::Event) {
-        let event = match event {
-            // It was on its way when the microphone was muted.
-            _ if self.snapshot.borrow().muted => return,
-            hearing::Event::Speech => return,
-            hearing::Event::Draft(text) => {
+        use hearing::Event as Sound;
+        // Anything else was on its way when the microphone was muted.
+        if self.snapshot.borrow().muted && event != Sound::Resume {
+            return;
+        }
+        match event {
+            Sound::Speech => {}
+            Sound::Direction(degrees) => self.snapshot.send_modify(|snapshot| snapshot.direction = Some(degrees)),
+            Sound::Interrupting => self.parts.speaker.hold(true),
+            Sound::Resume => self.parts.speaker.hold(false),
+            Sound::Draft(text) => {
                 self.agent.abandon();
-                return self.turns.draft(text);
+                self.turns.draft(text);
             }
-            hearing::Event::Paused(text) => {
-                return drop(tokio::spawn(self.agent.clone().anticipate(text)));
+            Sound::Paused(text) => drop(tokio::spawn(self.agent.clone().anticipate(text))),
+            Sound::Wake => {
+                self.handle(Event::Woke);
+                tokio::spawn(self.agent.clone().warm_up());
             }
-            hearing::Event::Wake => Event::Woke,
-            hearing::Event::Waiting => Event::Waiting,
-            hearing::Event::GaveUp => Event::GaveUp,
-            hearing::Event::Stop => Event::Stop,
-            hearing::Event::Heard(request) => {
+            Sound::Waiting => self.handle(Event::Waiting),
+            Sound::GaveUp => self.handle(Event::GaveUp),
+            Sound::Stop => self.handle(Event::Stop),
+            Sound::Heard(request) => {
+                let mistaken = self.turns.last_spoken.take().filter(|_| request.amends);
+                if request.amends {
+                    self.handle(Event::Amended);
+                }
                 let turn = self.turns.begin_spoken(&request);
-                return self.interpret(turn, Channel::Voice, request.text);
+                self.interpret(turn, Channel::Voice, request.text, mistaken);
             }
-        };
-        self.handle(event);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The running service: it starts each part, and carries events and effects between them.
 
 mod alarm;
+mod cards;
 mod chat;
 mod confirmations;
 mod ducking;
@@ -14,6 +15,7 @@ mod parts;
 mod requests;
 mod scheduler;
 pub mod selftest;
+mod stats;
 mod systemd;
 mod tasks;
 mod turns;
@@ -52,6 +54,7 @@ pub async fn run(paths: Paths) -> Result<()> {
     let mut hub = Hub::start(paths.clone(), store, world, &mut workers).await?;
     let (assistant, notifications) = (hub.assistant.clone(), hub.notifications.clone());
     let inputs = hub.inputs.clone();
+    tokio::spawn(cards::watch(inputs.clone()));
 
     let serve = async {
         until_ready(assistant.snapshot.clone()).await?;

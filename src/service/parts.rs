@@ -7,6 +7,8 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::hub::Input;
 use crate::audio::capture::{self, Meter};
 use crate::audio::lane::Lane;
+use crate::audio::loopback;
+use crate::audio::microphone;
 use crate::audio::playback::{self, Output};
 use crate::frontend::{Part, Snapshot};
 use crate::speaking::thread::Speaker;
@@ -32,14 +34,16 @@ impl Parts {
             commands::expectations(),
             forward(inputs, Input::Hearing),
         );
-        let meter = feed.meter();
-        let microphone = capture::spawn(
-            workers,
-            feed,
-            forward(inputs, |condition| Input::Condition(Part::Microphone, condition)),
-        );
+        let (played, loopback) = loopback::channel();
+        let about_the_input = |report| match report {
+            capture::Report::Microphone(condition) => Input::Condition(Part::Microphone, condition),
+            capture::Report::Array(Some(condition)) => Input::Condition(Part::Array, condition),
+            capture::Report::Array(None) => Input::Absent(Part::Array),
+        };
+        let (microphone, meter) = capture::spawn(workers, feed, loopback, forward(inputs, about_the_input));
         let playback = playback::spawn(
             workers,
+            played,
             forward(inputs, |condition| Input::Condition(Part::Speaker, condition)),
         );
         let speaker = Speaker::spawn(
@@ -69,7 +73,7 @@ impl Parts {
     }
 
     pub fn choose_microphone(&self, Snapshot { muted, settings, .. }: &Snapshot) {
-        self.microphone.send((!muted).then(|| settings.audio.input.clone()));
+        self.microphone.send((!muted).then(|| microphone::Input::of(settings)));
     }
 
     /// Plays a short sound in place of any other, over the voice.

@@ -44,6 +44,7 @@ impl Hub {
                     answer.send(outcome)
                 }));
             }
+            Request::Stats(answer) => return drop(answer.send(Ok(self.turns.stats.summary()))),
             Request::Ping(answer) => (answer, Ok(())),
         };
         // The caller may have stopped waiting.
@@ -74,7 +75,7 @@ impl Hub {
             Err(refusal) => drop(answer.send(Err(refusal))),
             Ok(()) => {
                 let turn = self.turns.begin_typed(channel, &text, answer);
-                self.interpret(turn, channel, text);
+                self.interpret(turn, channel, text, None);
             }
         }
     }

@@ -32,7 +32,7 @@ pub struct Proof {
 pub async fn run(models: &Path, settings: Settings) -> Result<Proof> {
     let voice = Voice::load(models, &settings.speaking.voice)?.steady();
     let mut listener = Listener::new(
-        Box::new(Whisper::load(models)?),
+        Box::new(Whisper::load(models, settings.hearing.model)?),
         &settings.hearing,
         commands::expectations(),
     );
@@ -46,10 +46,7 @@ pub async fn run(models: &Path, settings: Settings) -> Result<Proof> {
     );
 
     let said = format!("Hey {}, set a timer for five minutes.", settings.hearing.wake_word);
-    let audio = voice.dictate(&said)?;
-    let mut events: Vec<_> = audio.chunks(160).flat_map(|block| listener.hear(block)).collect();
-    events.extend(listener.hear_end());
-    let request = events.into_iter().find_map(|(_, event)| {
+    let request = listener.hear_clip(&voice.dictate(&said)?).into_iter().rev().find_map(|event| {
         if let Event::Heard(request) = event { Some(request) } else { None }
     });
     let request = request.with_context(|| format!("nothing was heard in \"{said}\""))?;

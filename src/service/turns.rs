@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use chrono::{DateTime, Local};
 use tokio::sync::broadcast;
 
+use super::stats::Stats;
 use crate::conversation::{Channel, SpeechId, TurnId};
 use crate::frontend::{Answer, Notice, Reply};
 use crate::hearing;
@@ -13,8 +15,17 @@ pub struct Turns {
     notices: broadcast::Sender<Notice>,
     /// Whether the words of requests and replies are logged.
     pub transcripts: bool,
+    pub stats: Stats,
+    pub last_spoken: Option<Spoken>,
     count: TurnId,
     open: HashMap<TurnId, Turn>,
+}
+
+/// What is needed to take a spoken turn back.
+pub struct Spoken {
+    turn: TurnId,
+    pub began: DateTime<Local>,
+    pub reply: Option<String>,
 }
 
 struct Turn {
@@ -29,7 +40,7 @@ struct Turn {
 
 impl Turns {
     pub fn new(notices: broadcast::Sender<Notice>) -> Self {
-        Self { notices, transcripts: false, count: 0, open: HashMap::new() }
+        Self { notices, transcripts: false, stats: Stats::default(), last_spoken: None, count: 0, open: HashMap::new() }
     }
 
     pub fn draft(&self, text: String) {
@@ -41,6 +52,7 @@ impl Turns {
     }
 
     pub fn begin_spoken(&mut self, request: &hearing::Request) -> TurnId {
+        self.last_spoken = Some(Spoken { turn: self.count + 1, began: Local::now(), reply: None });
         self.begin(
             Channel::Voice,
             &request.text,
@@ -65,6 +77,9 @@ impl Turns {
     pub fn replied(&mut self, reply: Reply) {
         self.publish(Notice::Reply(reply.clone()));
         let id = reply.turn;
+        if let Some(spoken) = self.last_spoken.as_mut().filter(|spoken| spoken.turn == id) {
+            spoken.reply = Some(reply.outcome.reply.clone());
+        }
         let Some(turn) = self.open.get_mut(&id) else { return };
         turn.end_stage("act");
         // The caller may have stopped waiting.
@@ -145,6 +160,9 @@ impl Turns {
             "{} turn {id}, {command}, {outcome}{words}",
             channel.name(),
         );
+        if channel == Channel::Voice {
+            self.stats.record(&stages);
+        }
         self.publish(Notice::Timings(id, stages));
     }
 

@@ -4,6 +4,13 @@ use super::sentences::LONGEST;
 
 /// A shorter opening clause sounds clipped, and saves no time.
 const FEWEST_WORDS_IN_A_CLAUSE: usize = 3;
+/// With no comma in sight, this many words are enough if a new phrase follows them.
+const FEWEST_WORDS_IN_A_PHRASE: usize = 5;
+/// A speaker may draw breath before these, so a cut there sounds natural.
+const OPENS_A_PHRASE: [&str; 16] = [
+    "and", "at", "because", "but", "during", "for", "from", "if", "in", "or", "unless", "until",
+    "when", "which", "while", "with",
+];
 
 /// The first piece may be a clause, so that speech starts early. The rest are sentences.
 #[derive(Default)]
@@ -37,7 +44,7 @@ impl Clauses {
             let (piece, rest) = text.split_at(end);
             match sign {
                 '\n' | '。' | '！' | '？' => true,
-                ' ' => end > 2 * LONGEST,
+                ' ' => end > 2 * LONGEST || (!self.begun && is_between_phrases(piece, rest)),
                 _ if !rest.starts_with(char::is_whitespace) => false,
                 ',' | ';' | ':' => {
                     !self.begun && piece.split_whitespace().count() >= FEWEST_WORDS_IN_A_CLAUSE
@@ -52,6 +59,15 @@ impl Clauses {
         };
         ends.find(is_end).map(|(end, _)| end)
     }
+}
+
+fn is_between_phrases(before: &str, after: &str) -> bool {
+    let last = before.split_whitespace().next_back().unwrap_or_default();
+    before.split_whitespace().count() >= FEWEST_WORDS_IN_A_PHRASE
+        // Not within "four hundred and five", "between 3 and 4", or "and if".
+        && last.chars().all(char::is_lowercase)
+        && !["hundred", "thousand"].iter().chain(&OPENS_A_PHRASE).any(|word| *word == last)
+        && after.split_once(' ').is_some_and(|(next, _)| OPENS_A_PHRASE.contains(&next))
 }
 
 #[cfg(test)]
@@ -79,6 +95,12 @@ mod tests {
             "1. Boil it",
         ];
         assert_eq!(cut(text.chars().map(String::from)), pieces);
+    }
+
+    #[test]
+    fn a_long_opening_is_cut_before_a_phrase_and_only_once() {
+        let pieces = cut("We met in May for the first time in years and talked for hours.".chars().map(String::from));
+        assert_eq!(pieces, ["We met in May for the first time ", "in years and talked for hours."]);
     }
 
     proptest! {

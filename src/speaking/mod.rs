@@ -1,5 +1,6 @@
 //! Turns text into samples: sentences, their spoken forms, and the voice.
 
+mod cache;
 pub mod clauses;
 mod forms;
 mod markup;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use super::cache::Cache;
 use super::piper::Voice;
 use crate::audio::MIXING_RATE;
 use crate::audio::lane::{Lane, Silencer};
@@ -17,6 +18,8 @@ use crate::worker::{Condition, Mailbox, Pulse, Workers};
 const GAP: Duration = Duration::from_millis(250);
 /// How much sound may be queued before more is added.
 const AHEAD: Duration = Duration::from_secs(5);
+/// The shortest wait for the lane to empty.
+const GLANCE: Duration = Duration::from_millis(5);
 /// How long a room goes on repeating the last word.
 const ECHO: Duration = Duration::from_millis(80);
 
@@ -59,7 +62,10 @@ impl Speaker {
             report,
             voice: None,
             speed: 1.0,
+            cache: Cache::default(),
             speaking: None,
+            playing: VecDeque::new(),
+            needs_a_gap: false,
             waiting: VecDeque::new(),
         };
         let orders = workers.spawn("speaking", move |orders, pulse| {
@@ -78,6 +84,11 @@ impl Speaker {
         self.orders.send(Order::Say(speech, text));
     }
 
+    /// Pauses in the middle of a word, or goes on from there.
+    pub fn hold(&self, held: bool) {
+        self.silencer.hold(held);
+    }
+
     /// Falls silent at once, even in the middle of making a sentence.
     pub fn stop(&self) {
         self.orders.send(Order::Stop);
@@ -92,7 +103,12 @@ struct Narrator<R> {
     report: R,
     voice: Option<(String, Arc<Voice>)>,
     speed: f32,
+    cache: Cache,
+    /// The speech that is being made, and each that is whole, with its end in the lane.
     speaking: Option<u64>,
+    playing: VecDeque<(u64, Duration)>,
+    /// Whether the last thing queued was the end of a sentence.
+    needs_a_gap: bool,
     /// Orders that came during a speech.
     waiting: VecDeque<Order>,
 }
@@ -101,23 +117,52 @@ impl<R: Fn(Report)> Narrator<R> {
     fn run(&mut self, orders: &Receiver<Order>, pulse: &Pulse) -> Option<()> {
         loop {
             // At the top of the loop, so that a speech that ended in a panic is reported too.
-            if let Some(speech) = self.speaking.take() {
-                self.lane.silencer().clear();
-                (self.report)(Report::Finished(speech));
-            }
-            match self.waiting.pop_front().or_else(|| pulse.rest(|| orders.recv()).ok())? {
-                Order::Configure(settings) => self.configure(settings),
-                Order::Say(speech, text) => {
+            self.fall_silent();
+            self.waiting.push_back(pulse.rest(|| orders.recv()).ok()?);
+            self.work(orders, pulse);
+        }
+    }
+
+    /// Goes on until all has been heard. Returns nothing if it was cut short.
+    fn work(&mut self, orders: &Receiver<Order>, pulse: &Pulse) -> Option<()> {
+        loop {
+            match self.waiting.pop_front() {
+                Some(Order::Configure(settings)) => self.configure(settings),
+                Some(Order::Say(speech, text)) => {
                     self.speaking = Some(speech);
-                    self.speak(speech, &text, orders, pulse);
+                    self.speak(speech, &text, orders, pulse)?;
+                    self.playing.extend(self.speaking.take().map(|speech| (speech, self.lane.written())));
                 }
+                Some(Order::Stop) => return None,
+                None if self.playing.is_empty() => return Some(()),
+                None if self.lane.queued() > Duration::ZERO => self.wait(self.lane.queued().clamp(GLANCE, GAP), orders, pulse)?,
+                None => {
+                    self.wait(self.output.delay() + ECHO, orders, pulse)?;
+                    if self.waiting.is_empty() {
+                        return Some(());
+                    }
+                }
+            }
+        }
+    }
+
+    /// Ends every speech that it has been given.
+    fn fall_silent(&mut self) {
+        self.lane.silencer().clear();
+        self.needs_a_gap = false;
+        let begun: Vec<u64> = self.playing.drain(..).map(|(speech, _)| speech).chain(self.speaking.take()).collect();
+        begun.into_iter().for_each(|speech| (self.report)(Report::Finished(speech)));
+        while let Some(order) = self.waiting.pop_front() {
+            match order {
+                Order::Configure(settings) => self.configure(settings),
+                Order::Say(speech, _) => (self.report)(Report::Finished(speech)),
                 Order::Stop => {}
             }
         }
     }
 
     fn configure(&mut self, settings: SpeakingSettings) {
-        self.speed = settings.speed as f32;
+        (self.speed, self.cache) = (settings.speed as f32, Cache::default());
         let name = settings.voice;
         let loaded = self.voice.take_if(|(current, _)| *current == name);
         let condition = match loaded
@@ -141,22 +186,34 @@ impl<R: Fn(Report)> Narrator<R> {
         pulse: &Pulse,
     ) -> Option<()> {
         self.output.wake();
-        let voice = self.voice.as_ref()?.1.clone();
+        // A piece that ends with a word and a space has more of its sentence to come.
+        let unfinished = text.strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_alphanumeric));
+        let text = if unfinished { format!("{},", text.trim_end()) } else { text.into() };
+        super::spoken(&text).into_iter().try_for_each(|sentence| self.speak_sentence(speech, sentence, orders, pulse))
+    }
+
+    fn speak_sentence(&mut self, speech: u64, sentence: String, orders: &Receiver<Order>, pulse: &Pulse) -> Option<()> {
+        let (voice, cached) = (self.voice.as_ref()?.1.clone(), self.cache.get(&sentence));
         let log = |error: &anyhow::Error| tracing::error!("cannot speak: {error:#}");
-        for (index, sentence) in super::spoken(text).into_iter().enumerate() {
-            let mut pieces = voice.say(&sentence, self.speed).inspect_err(log).ok()?;
-            let first = pieces.next();
-            if index > 0 {
-                self.play(&vec![0.0; (GAP * MIXING_RATE).as_secs() as usize], orders, pulse)?;
-            }
-            self.wait_until_left(GAP, orders, pulse)?;
-            (self.report)(Report::Sentence(speech, sentence));
-            for piece in first.into_iter().chain(pieces) {
-                self.play(&piece.inspect_err(log).ok()?, orders, pulse)?;
-            }
+        let mut pieces: Box<dyn Iterator<Item = _>> = match &cached {
+            Some(samples) => Box::new(std::iter::once(Ok(samples.to_vec()))),
+            None => Box::new(voice.say(&sentence, self.speed).inspect_err(log).ok()?),
+        };
+        let (first, mut whole) = (pieces.next(), Vec::new());
+        if std::mem::replace(&mut self.needs_a_gap, !sentence.ends_with([',', ';', ':'])) {
+            self.play(&vec![0.0; (GAP * MIXING_RATE).as_secs() as usize], orders, pulse)?;
         }
-        self.wait_until_left(Duration::ZERO, orders, pulse)?;
-        self.wait(self.output.delay() + ECHO, orders, pulse)
+        self.wait_until_left(GAP, orders, pulse)?;
+        (self.report)(Report::Sentence(speech, sentence.clone()));
+        for piece in first.into_iter().chain(pieces) {
+            let piece = piece.inspect_err(log).ok()?;
+            self.play(&piece, orders, pulse)?;
+            whole.extend(piece);
+        }
+        if cached.is_none() {
+            self.cache.put(sentence, whole);
+        }
+        Some(())
     }
 
     fn play(&mut self, mut samples: &[f32], orders: &Receiver<Order>, pulse: &Pulse) -> Option<()> {
@@ -177,7 +234,7 @@ impl<R: Fn(Report)> Narrator<R> {
         self.wait(Duration::ZERO, orders, pulse)?;
         while self.lane.queued() > left {
             // In steps, because a speaker that fails drops its queue early.
-            let time = self.lane.queued().saturating_sub(left).clamp(Duration::from_millis(5), GAP);
+            let time = self.lane.queued().saturating_sub(left).clamp(GLANCE, GAP);
             self.wait(time, orders, pulse)?;
         }
         Some(())
@@ -191,6 +248,13 @@ impl<R: Fn(Report)> Narrator<R> {
                 Order::Stop => return None,
                 later => self.waiting.push_back(later),
             }
+        }
+        // The very last is not over until the room is quiet.
+        let played = self.lane.written().saturating_sub(self.lane.queued()) + GLANCE;
+        while self.playing.len() + usize::from(self.speaking.is_some()) > 1
+            && let Some((speech, _)) = self.playing.pop_front_if(|(_, end)| *end <= played)
+        {
+            (self.report)(Report::Finished(speech));
         }
         Some(())
     }

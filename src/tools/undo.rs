@@ -47,12 +47,29 @@ pub async fn record(reversal: &Reversal, reply: &str, context: &Context) {
 }
 
 async fn undo(_: Nothing, context: Context) -> Attempt {
-    let (world, since) = (&context.world, context.now.timestamp() - REACH_SECONDS);
-    let latest = world.store.with(move |db| {
-        let sql = "SELECT id, reply, reversal FROM undo WHERE at > ?1 ORDER BY id DESC LIMIT 1";
-        db.query_row(sql, [since], |row| <(i64, String, String)>::try_from(row)).optional()
-    });
-    let (id, reply, reversal) = latest.await?.ok_or_else(|| fail(say!("nothing-to-undo")))?;
+    let since = context.now.timestamp() - REACH_SECONDS;
+    let latest = latest(&context, since, None).await?;
+    reverse_entry(latest.ok_or_else(|| fail(say!("nothing-to-undo")))?, context).await
+}
+
+/// Undoes each action whose own reply is a part of `reply`, from `context.now` on.
+pub async fn take_back(reply: &str, context: &Context) -> Result<(), Outcome> {
+    while let Some(entry) = latest(context, context.now.timestamp() - 1, Some(reply.into())).await? {
+        reverse_entry(entry, context.clone()).await?;
+    }
+    Ok(())
+}
+
+/// An action's number, its reply and its [`Reversal`].
+type Entry = (i64, String, String);
+
+async fn latest(context: &Context, after: i64, within: Option<String>) -> rusqlite::Result<Option<Entry>> {
+    let sql = "SELECT id, reply, reversal FROM undo WHERE at > ?1 AND ifnull(instr(?2, reply), 1) ORDER BY id DESC LIMIT 1";
+    context.world.store.with(move |db| db.query_row(sql, (after, within), |row| row.try_into()).optional()).await
+}
+
+async fn reverse_entry((id, reply, reversal): Entry, context: Context) -> Attempt {
+    let world = &context.world;
     let undone = match serde_json::from_str(&reversal) {
         Ok(Reversal::Timers(changes)) => reverse(&world.timers, changes).await?,
         Ok(Reversal::Routines(changes)) => reverse(&world.routines, changes).await?,

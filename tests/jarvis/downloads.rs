@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::mpsc::{self, Receiver};
 
-use jarvis::models::catalogue::{WHISPER_MERGES, WHISPER_WEIGHTS};
+use jarvis::models::catalogue::WHISPER_MERGES;
 
 use crate::rig::{JARVIS, JARVISCTL, Ran, Rig, models};
 
@@ -90,7 +90,7 @@ fn wrong_content_is_never_kept() {
 #[test]
 fn with_truncated_models_typed_requests_still_work() {
     let rig = Rig::new();
-    for path in [WHISPER_WEIGHTS.path, "voices/en_US-ljspeech-medium.onnx"] {
+    for path in ["whisper-base/int8.safetensors", "voices/en_US-ljspeech-medium.onnx"] {
         rig.write(
             &format!("models/{path}"),
             &std::fs::read(models().join(path)).unwrap()[..1 << 20],

@@ -64,8 +64,12 @@ pub async fn voice(paths: &Paths, now: &str) -> Result<()> {
         );
         Ok(voice.into())
     })?;
-    let needed = models::needed(&file::load(&paths.settings)?.speaking.voice);
-    let missing = needed.iter().filter(|file| !is_here(file.path));
+    fetch_what_is_missing(paths).await
+}
+
+pub async fn fetch_what_is_missing(paths: &Paths) -> Result<()> {
+    let needed = models::needed(&file::load(&paths.settings)?);
+    let missing = needed.iter().filter(|file| !paths.models.join(file.path).exists());
     match missing.map(|file| file.download.bytes).sum() {
         0 => Ok(()),
         bytes => offer_download(paths, bytes).await,
@@ -83,7 +87,7 @@ async fn offer_download(paths: &Paths, bytes: u64) -> Result<()> {
 }
 
 /// Asks for the setting `key`, and saves what `value` makes of the answer.
-fn change(
+pub fn change(
     paths: &Paths,
     key: &str,
     question: &str,

@@ -4,6 +4,7 @@ mod ask;
 mod basics;
 mod model;
 mod servers;
+mod size;
 
 use anyhow::Result;
 
@@ -27,7 +28,8 @@ pub async fn run(options: Options, paths: &Paths) -> Result<()> {
         basics::name(paths, &now.hearing.wake_word)?;
         basics::weather(paths, &now.weather)?;
         basics::voice(paths, &now.speaking.voice).await?;
-        model::choose(paths, &now.models, &options.servers).await
+        model::choose(paths, &now.models, &options.servers).await?;
+        size::choose(paths).await
     };
     let ending = match steps.await {
         Ok(()) => "That is all.",

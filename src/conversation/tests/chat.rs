@@ -28,9 +28,9 @@ fn an_answer_is_spoken_as_it_comes_and_listening_waits_for_its_end() {
     assert_eq!(spoken(&scene.on(Event::Words(1, "Because,".into()))), Some("Because,"));
     assert_eq!((scene.on(Event::Spoke(1)), scene.state()), (vec![], State::Thinking));
     scene.on(Event::Words(1, " sir.".into()));
-    assert_eq!(scene.on(Event::Words(1, " Scattering.".into())), []);
+    assert_eq!(spoken(&scene.on(Event::Words(1, " Scattering.".into()))), Some(" Scattering."));
     assert!(matches!(scene.answer(Status::Done)[..], [Effect::Reply(..)]));
-    assert_eq!(spoken(&scene.on(Event::Spoke(2))), Some(" Scattering."));
+    assert_eq!((scene.on(Event::Spoke(2)), scene.state()), (vec![], State::Speaking));
     assert_eq!(scene.on(Event::Spoke(3)), [Effect::Listen(Duration::from_secs(5))]);
 }
 
@@ -93,7 +93,7 @@ fn only_a_clear_yes_where_and_when_it_was_asked_confirms() {
 
 #[test]
 fn a_question_that_was_not_heard_to_its_end_cannot_be_answered() {
-    for heard in [true, false] {
+    for (heard, called) in [(true, true), (false, true), (false, false)] {
         let mut scene = chatting();
         scene.call("shred it");
         scene.on(Event::Words(1, "Shall I?".into()));
@@ -101,7 +101,8 @@ fn a_question_that_was_not_heard_to_its_end_cannot_be_answered() {
         if heard {
             scene.on(Event::Spoke(1));
         }
-        assert_eq!(confirms(&scene.call("yes")).is_some(), heard);
+        let effects = if called { scene.call("yes") } else { scene.request(Channel::Voice, "yes") };
+        assert_eq!(confirms(&effects).is_some(), heard);
     }
 }
 

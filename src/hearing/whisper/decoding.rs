@@ -1,5 +1,7 @@
 //! Scores phrases and picks words, for one stretch of encoded audio.
 
+use std::collections::VecDeque;
+
 use rten_simd::SimdOp;
 use rten_text::TokenId;
 use rten_vecmath::{LogSoftmax, MaxNum};
@@ -17,6 +19,8 @@ const FRAMES_PER_TOKEN: usize = 10;
 const DROPPED_WORDS_MARGIN: f32 = 5.0;
 /// How much less likely than the best guess a sentence from a list may be.
 const NEAR_ENOUGH: f32 = 2.0;
+/// How much of an earlier transcript is checked in one pass. The rest is wasted if a token differs.
+const TOKENS_AT_ONCE: usize = 8;
 
 pub struct Decoding<'a> {
     decoder: &'a Decoder,
@@ -74,8 +78,10 @@ impl<'a> Decoding<'a> {
     }
 
     /// Takes the likeliest token each time, starting from `scores`. `insist` rules out ending at once.
-    fn follow(&mut self, mut scores: Vec<f32>, insist: bool) -> Guess {
-        let mut guess = Guess::default();
+    ///
+    /// While the tokens are those of an `earlier` guess, they are read several at a time.
+    fn follow(&mut self, mut scores: Vec<f32>, insist: bool, earlier: &[TokenId]) -> Guess {
+        let (mut guess, mut ahead, start) = (Guess::default(), VecDeque::new(), self.position());
         loop {
             let must_go_on = insist && guess.tokens.len() < 2 && bare(&guess.text).is_empty();
             let choices = &scores[..END as usize + usize::from(!must_go_on)];
@@ -91,20 +97,27 @@ impl<'a> Decoding<'a> {
             } else if guess.tokens.len() == self.most_tokens {
                 return guess;
             }
-            scores = self.after(&[token]);
+            let (read, as_before) = (guess.tokens.len() - 1, earlier.starts_with(&guess.tokens));
+            if !as_before || ahead.is_empty() {
+                let run = if as_before { &earlier[read..] } else { &guess.tokens[read..] };
+                self.go_back_to(start + read);
+                let rows = self.decoder.read(&mut self.context, &run[..run.len().min(TOKENS_AT_ONCE)]);
+                ahead = predict_each(self.decoder, &rows);
+            }
+            scores = ahead.pop_front().expect("a token was read");
         }
     }
 
     /// Whisper is apt to take a name for the whole utterance and drop the request after it. Made
     /// to go on, it finds that request; if there was none, it finds something far less likely.
-    fn best_guess(&mut self, opening: &[TokenId]) -> Guess {
+    fn best_guess(&mut self, opening: &[TokenId], earlier: &[TokenId]) -> Guess {
         let scores = self.open(opening);
-        let guess = self.follow(scores, false);
+        let guess = self.follow(scores, false, earlier);
         if opening.is_empty() || !bare(&guess.text).is_empty() {
             return guess;
         }
         let scores = self.open(opening);
-        Some(self.follow(scores, true))
+        Some(self.follow(scores, true, &[]))
             .filter(|more| more.score > guess.score - DROPPED_WORDS_MARGIN)
             .unwrap_or(guess)
     }
@@ -131,12 +144,8 @@ impl<'a> Decoding<'a> {
         let first = self.open(opening)[tokens[0] as usize];
         let rows = self.decoder.read(&mut self.context, tokens);
         let next = tokens[1..].iter().chain([&END]);
-        first
-            + rows
-                .chunks(self.decoder.width())
-                .zip(next)
-                .map(|(row, &token)| predict(self.decoder, row)[token as usize])
-                .sum::<f32>()
+        let each = predict_each(self.decoder, &rows).into_iter().zip(next);
+        first + each.map(|(scores, &token)| scores[token as usize]).sum::<f32>()
     }
 }
 
@@ -156,14 +165,15 @@ impl Analysis for Decoding<'_> {
         rten::thread_pool().run(|| self.score(&tokens, floor))
     }
 
-    fn transcribe(&mut self, opening: &str) -> Transcript {
+    fn transcribe(&mut self, opening: &str, earlier: &[u32]) -> Transcript {
         let opening = self.vocabulary.encode(opening);
-        let guess = rten::thread_pool().run(|| self.best_guess(&opening));
+        let guess = rten::thread_pool().run(|| self.best_guess(&opening, earlier));
         let confidence = guess.score / (guess.tokens.len() + 1) as f32;
         let invented = guards::is_invented(self.no_speech, confidence);
         Transcript {
             text: if invented { String::new() } else { guards::tidy(&guess.text) },
             score: guess.score,
+            path: guess.tokens,
         }
     }
 
@@ -173,7 +183,7 @@ impl Analysis for Decoding<'_> {
         let pool = rten::thread_pool();
         let scores = pool.run(|| self.prime(&opening, examples));
         let start = self.position();
-        let guess = pool.run(|| self.follow(scores.clone(), false));
+        let guess = pool.run(|| self.follow(scores.clone(), false, &[]));
         let wanted = (hints.wanted)(&guards::tidy(&guess.text));
         pool.run(|| {
             self.go_back_to(start);
@@ -184,14 +194,23 @@ impl Analysis for Decoding<'_> {
             let tokens = tokens?;
             let text =
                 guards::tidy(&if wanted { guess.text } else { self.vocabulary.decode(&tokens) });
-            Some(Transcript { text, score: self.fit(&opening, &tokens) })
+            Some(Transcript { text, score: self.fit(&opening, &tokens), path: tokens })
         })
     }
 }
 
 /// The log-probability of each token following the last of `rows`.
 fn predict(decoder: &Decoder, rows: &[f32]) -> Vec<f32> {
-    let mut scores = decoder.logits(&rows[rows.len() - decoder.width()..]);
-    LogSoftmax::new_mut(&mut scores).dispatch();
-    scores
+    predict_each(decoder, &rows[rows.len() - decoder.width()..]).pop_front().expect("there is a row")
+}
+
+/// The same for each of `rows`.
+fn predict_each(decoder: &Decoder, rows: &[f32]) -> VecDeque<Vec<f32>> {
+    let logits = decoder.logits(rows);
+    let normalise = |logits: &[f32]| {
+        let mut scores = logits.to_vec();
+        LogSoftmax::new_mut(&mut scores).dispatch();
+        scores
+    };
+    logits.chunks(logits.len() * decoder.width() / rows.len()).map(normalise).collect()
 }

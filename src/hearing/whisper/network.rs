@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rten_text::TokenId;
 
-use super::layers::{Attention, FeedForward, LayerNorm, Linear, Memory, Sight, add, gelu};
-use super::weights::{Mapped, Weights};
+use super::blocks::{Attending, Feeding};
+use crate::neural::{LayerNorm, Linear, Mapped, Memory, Sight, Weights, add, gelu};
 
 /// A stand-in for silence covers one row more for every this many since the speech ended.
 const SILENCE_THINNING: usize = 12;
@@ -17,7 +17,7 @@ const DAMPING: f32 = 0.7;
 pub struct Encoder {
     convolutions: [Linear; 2],
     positions: Mapped<f32>,
-    layers: Vec<(Attention, FeedForward)>,
+    layers: Vec<(Attending, Feeding)>,
     norm: LayerNorm,
 }
 
@@ -27,10 +27,10 @@ impl Encoder {
         Ok(Self {
             convolutions: [convolution("conv1")?, convolution("conv2")?],
             positions: weights.get("model.encoder.embed_positions.weight")?,
-            layers: load_layers(weights, "model.encoder", |layer| {
+            layers: weights.layers("model.encoder.layers", "fc1", |layer| {
                 Ok((
-                    Attention::load(weights, &format!("{layer}.self_attn"))?,
-                    FeedForward::load(weights, layer)?,
+                    Attending::load(weights, &format!("{layer}.self_attn"))?,
+                    Feeding::load(weights, layer)?,
                 ))
             })?,
             norm: LayerNorm::load(weights, "model.encoder.layer_norm")?,
@@ -42,12 +42,7 @@ impl Encoder {
         let mut rows = convolve(second, &convolve(first, spectrogram, 1), 2);
         let log_counts = self.fill_window(&mut rows);
         for (attention, feed_forward) in &self.layers {
-            attend_to_self(
-                attention,
-                &mut rows,
-                &mut Memory::with_counts(&log_counts),
-                Sight::Everything,
-            );
+            attention.to_self(&mut rows, &mut Memory::with_counts(&log_counts), Sight::Everything);
             feed_forward.add_to(&mut rows);
         }
         Encoded { rows: self.norm.apply(&rows), log_counts }
@@ -106,9 +101,9 @@ pub struct Decoder {
 }
 
 struct DecoderLayer {
-    on_text: Attention,
-    on_audio: Attention,
-    feed_forward: FeedForward,
+    on_text: Attending,
+    on_audio: Attending,
+    feed_forward: Feeding,
 }
 
 /// What the decoder has seen of one stretch of audio.
@@ -123,11 +118,11 @@ impl Decoder {
         Ok(Self {
             embedding: Linear::load(weights, "model.decoder.embed_tokens")?,
             positions: weights.get("model.decoder.embed_positions.weight")?,
-            layers: load_layers(weights, "model.decoder", |layer| {
+            layers: weights.layers("model.decoder.layers", "fc1", |layer| {
                 Ok(DecoderLayer {
-                    on_text: Attention::load(weights, &format!("{layer}.self_attn"))?,
-                    on_audio: Attention::load(weights, &format!("{layer}.encoder_attn"))?,
-                    feed_forward: FeedForward::load(weights, layer)?,
+                    on_text: Attending::load(weights, &format!("{layer}.self_attn"))?,
+                    on_audio: Attending::load(weights, &format!("{layer}.encoder_attn"))?,
+                    feed_forward: Feeding::load(weights, layer)?,
                 })
             })?,
             norm: LayerNorm::load(weights, "model.decoder.layer_norm")?,
@@ -141,7 +136,7 @@ impl Decoder {
     pub fn start(&self, audio: &Encoded) -> Context {
         let remember = |layer: &DecoderLayer| {
             let mut memory = Memory::with_counts(&audio.log_counts);
-            layer.on_audio.remember(&audio.rows, &mut memory);
+            layer.on_audio.attention.remember(&audio.rows, &mut memory);
             (Memory::default(), memory)
         };
         Context { layers: self.layers.iter().map(remember).collect(), tokens: 0 }
@@ -160,35 +155,15 @@ impl Decoder {
         add(&mut rows, &self.positions[context.tokens * self.width()..]);
         context.tokens += tokens.len();
         for (layer, (text, audio)) in self.layers.iter().zip(&mut context.layers) {
-            attend_to_self(&layer.on_text, &mut rows, text, Sight::OnlyThePast);
-            let heard =
-                layer.on_audio.attend(&layer.on_audio.norm.apply(&rows), audio, Sight::Everything);
-            add(&mut rows, &heard);
+            layer.on_text.to_self(&mut rows, text, Sight::OnlyThePast);
+            layer.on_audio.to_other(&mut rows, audio);
             layer.feed_forward.add_to(&mut rows);
         }
         self.norm.apply(&rows)
     }
 
-    /// How well each token of the vocabulary would follow the one that `row` came from.
-    pub fn logits(&self, row: &[f32]) -> Vec<f32> {
-        self.embedding.apply(row)
+    /// For each of `rows`, how well each token would follow the one that the row came from.
+    pub fn logits(&self, rows: &[f32]) -> Vec<f32> {
+        self.embedding.apply(rows)
     }
-}
-
-fn attend_to_self(attention: &Attention, rows: &mut [f32], memory: &mut Memory, sight: Sight) {
-    let normal = attention.norm.apply(rows);
-    attention.remember(&normal, memory);
-    add(rows, &attention.attend(&normal, memory, sight));
-}
-
-fn load_layers<T>(
-    weights: &Weights,
-    stack: &str,
-    load: impl Fn(&str) -> Result<T>,
-) -> Result<Vec<T>> {
-    (0..)
-        .map(|index| format!("{stack}.layers.{index}"))
-        .take_while(|layer| weights.has(&format!("{layer}.fc1.weight")))
-        .map(|layer| load(&layer))
-        .collect()
 }

@@ -138,6 +138,11 @@ impl Gate {
         (Some(call), outcome)
     }
 
+    /// Undoes what a turn did that began at `context.now` and ended with `reply`.
+    pub async fn take_back(&self, reply: &str, context: &Context) -> Result<(), Outcome> {
+        undo::take_back(reply, context).await
+    }
+
     /// Drops a call that was waiting.
     pub fn deny(&self, id: u64, context: &Context) -> Outcome {
         let Some(pending) = self.waiting.take(id) else { return fail(say!("not-waiting")) };

@@ -50,7 +50,7 @@ impl Rig {
         let rig = Self { bus: Process::spawn(daemon.stderr(Stdio::null())), home };
         rig.write(".asoundrc", "pcm.!default { type hw card NoSuchCard }");
         // Links, so that a test can damage its own copy.
-        for file in jarvis::models::needed(&jarvis::config::Settings::default().speaking.voice) {
+        for file in jarvis::models::needed(&jarvis::config::Settings::default()) {
             let link = rig.path("models").join(file.path);
             fs::create_dir_all(link.parent().unwrap()).unwrap();
             std::os::unix::fs::symlink(models().join(file.path), link).unwrap();

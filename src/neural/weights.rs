@@ -30,6 +30,15 @@ impl Weights {
         Ok(Self { file, data_start: size_of::<u64>() + header_length, index })
     }
 
+    /// Loads `STACK.0`, `STACK.1` and so on, for as long as there is one with a `part`.
+    pub fn layers<T>(&self, stack: &str, part: &str, load: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+        (0..)
+            .map(|index| format!("{stack}.{index}"))
+            .take_while(|layer| self.has(&format!("{layer}.{part}.weight")))
+            .map(|layer| load(&layer))
+            .collect()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.index.info(name).is_some()
     }

@@ -1,6 +1,6 @@
 //! Keeps Jarvis from obeying a keyword that it is itself saying.
 
-use super::tape::{Samples, millis};
+use crate::hearing::tape::{Samples, millis};
 
 /// Allows for the speaker's buffer and the room's echo.
 const TAIL: Samples = millis(300);

@@ -1,13 +1,16 @@
 //! Decides whether audio opens with a given word. Any word works, with no training.
 
-use super::bare;
-use super::recogniser::{Analysis, Recogniser};
 use crate::audio::HEARING_RATE;
+use crate::hearing::bare;
+use crate::hearing::recogniser::{Analysis, Recogniser};
 
 /// How far above its log-probability in silence a keyword must score. Measuring from silence lets
 /// one margin serve both rare names and common words.
 const MARGIN: f32 = 5.5;
-const GREETINGS: [&str; 4] = ["hey", "hi", "ok", "okay"];
+/// Above this log-probability, nothing can have come before it.
+const PLAIN: f32 = -3.0;
+/// What may come before a name in a call.
+const GREETINGS: [&str; 12] = ["hey", "hi", "ok", "okay", "hello", "oh", "um", "uh", "so", "now", "and", "yo"];
 
 pub struct Keyword {
     /// The ways it may be said.
@@ -15,16 +18,16 @@ pub struct Keyword {
     /// The log-probability that one of them must pass.
     floor: f32,
     /// Its letters alone, for finding it in text.
-    spelling: String,
+    pub spelling: String,
 }
 
 impl Keyword {
     pub fn word(word: &str, recogniser: &dyn Recogniser) -> Self {
-        Self::new(word, &[""], recogniser)
+        Self::new(word, &[""], 0.0, recogniser)
     }
 
-    /// A name, which is also heard after "Hey".
-    pub fn name(name: &str, recogniser: &dyn Recogniser) -> Self {
+    /// A name, which is also heard after "Hey". It may score lower by `leniency`.
+    pub fn name(name: &str, leniency: f32, recogniser: &dyn Recogniser) -> Self {
         let words: Vec<&str> = name.split_whitespace().collect();
         let name = match &words[..] {
             [first, rest @ ..] if bare(first) == "hey" && !rest.is_empty() => rest,
@@ -32,11 +35,11 @@ impl Keyword {
         };
         let capitalised: Vec<String> =
             name.iter().map(|word| crate::language::wording::capitalised(word)).collect();
-        Self::new(&capitalised.join(" "), &["", "Hey ", "Hey, "], recogniser)
+        Self::new(&capitalised.join(" "), &["", "Hey ", "Hey, "], leniency, recogniser)
     }
 
-    fn new(word: &str, openings: &[&str], recogniser: &dyn Recogniser) -> Self {
-        let floor = recogniser.analyse(&room_tone()).opens_with(word, f32::MIN) + MARGIN;
+    fn new(word: &str, openings: &[&str], leniency: f32, recogniser: &dyn Recogniser) -> Self {
+        let floor = recogniser.analyse(&room_tone()).opens_with(word, f32::MIN) + MARGIN - leniency;
         Self {
             phrases: openings.iter().map(|opening| format!("{opening}{word}")).collect(),
             floor,
@@ -46,10 +49,36 @@ impl Keyword {
 
     /// The form of the keyword that the audio opens with, if any.
     pub fn opening(&self, audio: &mut dyn Analysis) -> Option<String> {
-        let scores =
-            self.phrases.iter().map(|phrase| (phrase, audio.opens_with(phrase, self.floor)));
-        let (phrase, score) = scores.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (score > self.floor).then(|| phrase.clone())
+        self.best_form(audio, self.floor).map(|(phrase, _)| phrase)
+    }
+
+    /// The words up to the keyword, if it opens a sentence in the audio. It may score lower by
+    /// `leniency`. A name in the middle of a sentence is said about someone, and not to them.
+    pub fn call(&self, audio: &mut dyn Analysis, leniency: f32) -> Option<String> {
+        let form = self.best_form(audio, self.floor - leniency);
+        if form.as_ref().is_some_and(|(_, score)| *score > PLAIN) || (form.is_none() && leniency == 0.0) {
+            return form.map(|(phrase, _)| phrase);
+        }
+        let text = audio.transcribe("", &[]).text;
+        match self.find(&text) {
+            Some((words, opens)) => opens.then_some(words),
+            None => form.map(|(phrase, _)| phrase),
+        }
+    }
+
+    fn best_form(&self, audio: &mut dyn Analysis, floor: f32) -> Option<(String, f32)> {
+        let scores = self.phrases.iter().map(|phrase| (phrase.clone(), audio.opens_with(phrase, floor)));
+        scores.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, score)| *score > floor)
+    }
+
+    /// `text` up to the keyword, and whether that opens a sentence.
+    fn find(&self, text: &str) -> Option<(String, bool)> {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let runs = (0..words.len()).flat_map(|first| (first + 1..=words.len()).map(move |end| first..end));
+        let run = runs.into_iter().find(|run| bare(&words[run.clone()].concat()) == self.spelling)?;
+        let mut before = words[..run.start].iter().rev().take_while(|word| !word.ends_with(['.', '?', '!']));
+        let called = words[..run.end].join(" ").trim_end_matches(|sign: char| !sign.is_alphanumeric()).into();
+        Some((called, before.all(|word| GREETINGS.contains(&&*bare(word)))))
     }
 
     /// Whether a word of `text` begins with the keyword, as "stopped" does with "stop".
@@ -92,6 +121,14 @@ mod tests {
     fn a_keyword_is_not_found_across_the_middle_of_other_words() {
         let stop = Keyword { phrases: vec![], floor: 0.0, spelling: "stop".into() };
         assert!(stop.is_in("The non-stop timer stopped.") && !stop.is_in("It is to Christopher."));
+    }
+
+    #[test]
+    fn only_a_name_that_opens_a_sentence_is_a_call() {
+        let name = Keyword { phrases: vec![], floor: 0.0, spelling: "jarvis".into() };
+        assert_eq!(name.find("Fine. Okay, Jarvis, go"), Some(("Fine. Okay, Jarvis".into(), true)));
+        assert_eq!(name.find("I asked Jarvis."), Some(("I asked Jarvis".into(), false)));
+        assert_eq!(name.find("Travis"), None);
     }
 
     #[test]

@@ -1,0 +1,123 @@
+//! Listens for a call in two stages: something cheap says when to look, and the recogniser looks.
+
+mod claps;
+mod detector;
+mod keyword;
+mod own_voice;
+mod spotter;
+
+use self::claps::Claps;
+use self::detector::Detector;
+pub use self::keyword::Keyword;
+use self::own_voice::Mask;
+pub use self::spotter::REACH;
+use self::spotter::Spotter;
+use super::activity::LEAD_IN;
+use super::ear::Ear;
+use super::recogniser::Recogniser;
+use super::tape::{Frame, Samples};
+use crate::config::hearing::HearingSettings;
+
+/// The first stage's log-odds at which the recogniser is asked: a few times a minute among talkers.
+const WORTH_A_LOOK: f32 = -2.5;
+/// How far both stages' bars move between the least sensitivity and the most.
+const SENSITIVITY_RANGE: f32 = 6.0;
+/// For each unit of log-odds that the first stage has above even, the recogniser needs this much
+/// less, up to a limit.
+const CREDIT: f32 = 0.7;
+const MOST_CREDIT: f32 = 4.0;
+
+/// What was found.
+pub enum Call {
+    /// The name, which ends the words of `opening`. With an array, the beam is now on it.
+    Name { start: Samples, opening: String, direction: Option<u16> },
+    Claps,
+    Stop,
+}
+
+pub struct Waker {
+    pub name: Keyword,
+    stop: Keyword,
+    /// When Jarvis itself is saying the name, and "stop".
+    masks: [Mask; 2],
+    /// Absent for another name, for which all speech is searched.
+    detector: Option<Detector>,
+    bar: f32,
+    /// The first stage's best since the last search.
+    confidence: f32,
+    spotter: Spotter,
+    claps: Option<Claps>,
+}
+
+impl Waker {
+    pub fn new(settings: &HearingSettings, recogniser: &dyn Recogniser) -> Self {
+        let leniency = (settings.sensitivity as f32 - 0.5) * SENSITIVITY_RANGE;
+        let name = Keyword::name(&settings.wake_word, leniency, recogniser);
+        Self {
+            detector: (name.spelling == detector::NAME).then(Detector::new),
+            name,
+            stop: Keyword::word("Stop", recogniser),
+            masks: Default::default(),
+            bar: WORTH_A_LOOK - leniency,
+            confidence: f32::MIN,
+            spotter: Spotter::default(),
+            claps: settings.double_clap.then(Claps::default),
+        }
+    }
+
+    /// Starts again as if nothing had been heard.
+    pub fn rewind(&mut self) {
+        self.detector = self.detector.as_ref().map(|_| Detector::new());
+        self.claps = self.claps.as_ref().map(|_| Claps::default());
+        (self.masks, self.spotter, self.confidence) = (Default::default(), Spotter::default(), f32::MIN);
+    }
+
+    /// Takes the sentence that the speaker has begun to play.
+    pub fn own_speech(&mut self, sentence: &str, now: Samples) {
+        for (keyword, mask) in [&self.name, &self.stop].into_iter().zip(&mut self.masks) {
+            mask.update(keyword.is_in(sentence), now);
+        }
+    }
+
+    /// Takes the ear's latest frame. Only with a `recogniser` does it look for a call.
+    pub fn hear(
+        &mut self,
+        frame: &Frame,
+        ear: &mut Ear,
+        recogniser: Option<&dyn Recogniser>,
+        stop_allowed: bool,
+    ) -> Option<Call> {
+        let now = ear.now();
+        let clapped = self.claps.as_mut().is_some_and(|claps| claps.hear(frame, now));
+        let score = self.detector.as_mut().and_then(|detector| detector.hear(frame)).unwrap_or(f32::MIN);
+        self.confidence = self.confidence.max(score);
+        let fired = self.spotter.after_firing(score > self.bar, now);
+        let spoke = ear.anyone.burst.is_some_and(|burst| self.spotter.after_speech(burst, now));
+        let credit = match fired {
+            true => (std::mem::replace(&mut self.confidence, f32::MIN) * CREDIT).clamp(0.01, MOST_CREDIT),
+            false => 0.0,
+        };
+        let recogniser = recogniser?;
+        if clapped {
+            return Some(Call::Claps);
+        }
+        let due = [fired || (spoke && self.detector.is_none()), spoke && stop_allowed];
+        due.contains(&true).then(|| self.search(ear, recogniser, due, credit))?
+    }
+
+    fn search(&self, ear: &mut Ear, recogniser: &dyn Recogniser, due: [bool; 2], credit: f32) -> Option<Call> {
+        let onset = spotter::phrase_start(&ear.tape);
+        let [name, stop] = [0, 1].map(|index| due[index] && !self.masks[index].covers(onset));
+        if !name && !stop {
+            return None;
+        }
+        let start = onset.saturating_sub(LEAD_IN);
+        let focus = ear.focus(start);
+        let mut audio = recogniser.analyse(focus.as_ref().map_or(ear.tape.between(start, ear.now()), |focus| &focus.samples));
+        if let Some(opening) = name.then(|| self.name.call(&mut *audio, credit)).flatten() {
+            ear.assume_speech(onset);
+            return Some(Call::Name { start, opening, direction: focus.and_then(|focus| ear.lock(focus)) });
+        }
+        (stop && self.stop.opening(&mut *audio).is_some()).then_some(Call::Stop)
+    }
+}
