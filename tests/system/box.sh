@@ -5,20 +5,27 @@
 cgroup=$(findmnt --noheadings --types cgroup2 --output TARGET | head -1)/jarvis-test-$$
 uid=1000
 
+# It is built once, and again if the packages change.
 make_box() {
-  [ ! -e "${root:?}/ready" ] || return 0
+  local mirror base=systemd-sysv,dbus,dbus-user-session,libpam-systemd,libasound2t64,libusb-1.0-0,espeak-ng,jq
+  ! grep -qsxF $base "${root:?}/ready" || return 0
   rm -rf "$root"
-  local mirror
+  mkdir -p "$root/etc/dpkg/dpkg.cfg.d"
+  echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/quick"
   # shellcheck disable=SC2016 # apt fills this in
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -1)
-  debootstrap --variant=minbase \
-    --include=systemd-sysv,dbus,dbus-user-session,libpam-systemd,libasound2t64,espeak-ng,jq \
-    trixie "$root" ${mirror:+"$mirror"} >/dev/null
+  debootstrap --variant=minbase --include=$base trixie "$root" ${mirror:+"$mirror"} >/dev/null
   printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
-  chroot "$root" sh -c 'apt-get update -qq && apt-get install -qq --no-install-recommends pipewire pipewire-alsa wireplumber rtkit procps' &>"$root.log"
+  add_packages "$root" pipewire pipewire-alsa wireplumber rtkit procps
   chroot "$root" useradd --uid $uid --shell /bin/bash user
   install -D /dev/null "$root/var/lib/systemd/linger/user"
-  touch "$root/ready"
+  echo $base >"$root/ready"
+}
+
+# add_packages FOLDER PACKAGE...
+add_packages() {
+  chroot "$1" sh -c 'apt-get update -qq && apt-get install -qq --no-install-recommends "$@" && apt-get clean' \
+    apt "${@:2}" &>"$1.log" || fail "cannot install packages; see $1.log"
 }
 
 # Arguments are options for systemd-nspawn. It gets a cgroup of its own, so the host needs no systemd.
