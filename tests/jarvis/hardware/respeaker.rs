@@ -109,6 +109,9 @@ fn the_ring_shows_each_state_and_points_at_the_talker() {
         for (light, direction) in talkers.into_iter().chain(others) {
             assert!(keeper.grant(Wish::new(light, direction, &settings)).unwrap().is_working());
         }
+        // As after a suspend.
+        keeper.forget();
+        keeper.grant(Wish::new(Light::Speaking, None, &settings));
         return;
     }
     let rig = Rig::new();
@@ -129,6 +132,7 @@ fn the_ring_shows_each_state_and_points_at_the_talker() {
         &[V2_BRIGHTNESS, "40 00 0021 001c 00ffff00 00006000", "40 00 0002 001c 00"],
         &[V2_BRIGHTNESS, &each_light],
         &[V2_BRIGHTNESS, "40 00 0021 001c a000ff00 14001f00", "40 00 0005 001c 00"],
+        &[V2_BRIGHTNESS, "40 00 0001 001c 00ff4000"],
         &[V2_BRIGHTNESS, "40 00 0001 001c 00ff4000", V2_DARK],
     ];
     usb.expect(&states.concat());
@@ -147,6 +151,7 @@ fn the_ring_shows_each_state_and_points_at_the_talker() {
             &pointing,
             &["40 00 000d 0014 ff", "40 00 000f 0014 01"],
             &["40 00 0010 0014 66004000", "40 00 000c 0014 01"],
+            &["40 00 0010 0014 1a660000", "40 00 000c 0014 03"],
             &["40 00 0010 0014 1a660000", "40 00 000c 0014 03", XVF3800_DARK],
         ];
         usb.expect(&states.concat());
