@@ -14,7 +14,8 @@ use jarvis::hearing::whisper::Whisper;
 use jarvis::speaking::piper::Voice;
 
 const SHORT: &str = "What time is it?";
-const LONG: &str = "Remind me on Friday afternoon to send the quarterly report to the finance team.";
+const LONG: &str =
+    "Remind me on Friday afternoon to send the quarterly report to the finance team.";
 
 static MODELS: LazyLock<PathBuf> = LazyLock::new(|| Paths::from_environment().unwrap().models);
 static VOICE: LazyLock<Voice> =
@@ -33,7 +34,8 @@ fn whisper() -> Whisper {
 fn listen(bencher: Bencher, with: &str) {
     let layout = Array::preset("respeaker-v2").unwrap().layout(6).unwrap();
     let microphones = if with == "an array" { layout.microphones() } else { &[] };
-    let mut listener = Listener::new(Box::new(whisper()), &Settings::default().hearing, commands::expectations());
+    let mut listener =
+        Listener::new(Box::new(whisper()), &Settings::default().hearing, commands::expectations());
     listener.connect(microphones);
     let (width, mut random) = (1 + microphones.len().max(1), fastrand::Rng::with_seed(1));
     let sample = |index: usize| match (index % width, index / width) {
@@ -60,7 +62,10 @@ fn check_a_draft(bencher: Bencher, text: &str) {
 
 #[divan::bench(args = [SHORT, "could you make the sound a good deal softer"])]
 fn understand(bencher: Bencher, text: &str) {
-    let interpreter = Interpreter { embedder: Some(Embedder::load(&MODELS).unwrap().into()), ..Default::default() };
+    let interpreter = Interpreter {
+        embedder: Some(Embedder::load(&MODELS).unwrap().into()),
+        ..Default::default()
+    };
     bencher.bench_local(|| interpreter.read(text));
 }
 

@@ -70,7 +70,11 @@ impl Network {
             let name = |part| format!("{layer}.{part}");
             let parts = ["self.query", "self.key", "self.value", "output.dense"];
             Ok((
-                Attention::load(weights, parts.map(|part| format!("{layer}.attention.{part}")), HEAD)?,
+                Attention::load(
+                    weights,
+                    parts.map(|part| format!("{layer}.attention.{part}")),
+                    HEAD,
+                )?,
                 LayerNorm::load(weights, &name("attention.output.LayerNorm"))?,
                 FeedForward::load(weights, &name("intermediate.dense"), &name("output.dense"))?,
                 LayerNorm::load(weights, &name("output.LayerNorm"))?,

@@ -169,14 +169,15 @@ impl Agent {
 
     /// Sends a spoken request at a pause, if the first model is local. Nothing is said or done yet.
     pub async fn anticipate(self: Arc<Self>, text: String) {
-        let (Some(model), world) = (self.local_model(), self.assistant.world.clone()) else { return };
+        let (Some(model), world) = (self.local_model(), self.assistant.world.clone()) else {
+            return;
+        };
         if self.assistant.read(text.clone()).await.commands.is_empty() {
             // The history stays locked until this is in place, where the real request will look.
             let (_history, Opening { prompt, .. }) = self.open(Channel::Voice, text).await;
             let mut early = self.early.lock().expect("nothing panics with it");
             if early.as_ref().is_none_or(|early| early.prompt != prompt) {
-                *early =
-                    Some(Asking::begin(prompt, vec![model], Work::Conversation, world));
+                *early = Some(Asking::begin(prompt, vec![model], Work::Conversation, world));
             }
         }
     }

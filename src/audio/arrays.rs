@@ -68,7 +68,8 @@ impl Array {
     pub fn preset(name: &str) -> Option<Self> {
         let (name, known) = PRESETS.into_iter().zip(&KNOWN).find(|(own, _)| *own == name)?;
         let (first, places) = known.raw;
-        let microphones = (first..).zip(places).map(|(channel, &(x, y))| Microphone { channel, x, y });
+        let microphones =
+            (first..).zip(places).map(|(channel, &(x, y))| Microphone { channel, x, y });
         let (channels, processed) = (known.channels, known.processed);
         Some(Self { name, channels, microphones: microphones.collect(), processed })
     }
@@ -77,7 +78,9 @@ impl Array {
     pub fn configured(settings: &ArraySettings) -> Option<Self> {
         let microphones = settings.microphones.clone();
         match microphones.iter().map(|microphone| microphone.channel + 1).max() {
-            Some(channels) => Some(Self { name: "your array", channels, microphones, processed: None }),
+            Some(channels) => {
+                Some(Self { name: "your array", channels, microphones, processed: None })
+            }
             None => Self::preset(&settings.preset),
         }
     }
@@ -85,7 +88,8 @@ impl Array {
     /// The preset for a device of this name.
     pub fn recognise(device: &str) -> Option<Self> {
         let plain = device.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
-        let found = KNOWN.iter().position(|known| known.signs.iter().any(|sign| plain.contains(sign)));
+        let found =
+            KNOWN.iter().position(|known| known.signs.iter().any(|sign| plain.contains(sign)));
         Self::preset(PRESETS[found?])
     }
 

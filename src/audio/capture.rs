@@ -74,7 +74,8 @@ pub fn spawn(
     report: impl Fn(Report) + Send + 'static,
 ) -> (Mailbox<Choice>, Meter) {
     let (runtime, meter) = (tokio::runtime::Handle::current(), Meter::default());
-    let mut capture = Capture { feed, loopback, meter: meter.clone(), report, choice: None, flat: false };
+    let mut capture =
+        Capture { feed, loopback, meter: meter.clone(), report, choice: None, flat: false };
     let choices = workers.spawn("capture", move |choices, pulse| {
         priority::raise(&runtime);
         capture.run(choices, pulse);
@@ -126,8 +127,10 @@ impl<R: Fn(Report)> Capture<R> {
     ) -> Result<Option<Choice>, DeviceError> {
         let source = input.find()?;
         let mut microphone = Microphone::open(&source)?;
-        let (width, microphones) = (microphone.layout().width(), microphone.layout().microphones().to_vec());
-        let (mut ring, frames) = rtrb::RingBuffer::new(BACKLOG_SECONDS * HEARING_RATE as usize * (width + 1));
+        let (width, microphones) =
+            (microphone.layout().width(), microphone.layout().microphones().to_vec());
+        let (mut ring, frames) =
+            rtrb::RingBuffer::new(BACKLOG_SECONDS * HEARING_RATE as usize * (width + 1));
         (self.feed.connect)(Stream { frames, microphones });
         // Nothing is reported until the first audio, because a device may open and then give none.
         let (mut health, mut reported) = (Health::default(), None);
@@ -143,7 +146,9 @@ impl<R: Fn(Report)> Capture<R> {
                 let played = block.chunks(width).map(|frame| (self.loopback.pop(), frame));
                 // What does not fit is lost: this thread must not wait.
                 if let Ok(room) = ring.write_chunk_uninit(block.len() + block.len() / width) {
-                    room.fill_from_iter(played.flat_map(|(played, frame)| [played].into_iter().chain(frame.iter().copied())));
+                    room.fill_from_iter(played.flat_map(|(played, frame)| {
+                        [played].into_iter().chain(frame.iter().copied())
+                    }));
                 }
             })?;
             self.flat = (self.flat && !health.is_alive()) || health.fault() == Some(Fault::Flat);
@@ -164,7 +169,12 @@ impl<R: Fn(Report)> Capture<R> {
         }
     }
 
-    fn describe(&self, Source { name, .. }: &Source, microphone: &Microphone, fault: Option<Fault>) {
+    fn describe(
+        &self,
+        Source { name, .. }: &Source,
+        microphone: &Microphone,
+        fault: Option<Fault>,
+    ) {
         let mut array = microphone.array.clone();
         let mut input = Condition::Working(format!("\"{name}\" at {}", microphone.pcm.describe()));
         match fault.map(|fault| (fault, fault.describe(microphone.layout()))) {
@@ -172,7 +182,9 @@ impl<R: Fn(Report)> Capture<R> {
             Some((_, problem)) => input = Condition::Impaired(format!("\"{name}\": {problem}")),
             None => {}
         }
-        (self.report)(Report::Array(array.map(|array| array.map_or_else(Condition::Impaired, Condition::Working))));
+        (self.report)(Report::Array(
+            array.map(|array| array.map_or_else(Condition::Impaired, Condition::Working)),
+        ));
         (self.report)(Report::Microphone(input));
     }
 }

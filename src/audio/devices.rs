@@ -146,7 +146,12 @@ fn on_card(card: Card, direction: Direction) -> alsa::Result<Vec<Device>> {
             format!(", {} {number}", stream.get_name().ok()?)
         };
         let alsa = format!("hw:CARD={id},DEV={number}");
-        Some(Device { name: format!("{name}{suffix}"), alsa, handle: String::new(), channels: None })
+        Some(Device {
+            name: format!("{name}{suffix}"),
+            alsa,
+            handle: String::new(),
+            channels: None,
+        })
     };
     Ok(PcmDeviceIter::new(&control).flatten().filter_map(device).collect())
 }

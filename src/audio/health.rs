@@ -27,8 +27,14 @@ impl Fault {
     /// What is wrong, and what to do.
     pub fn describe(self, layout: &Layout) -> String {
         match self {
-            Self::Flat => "it gives only silence; check its mute switch and its level in the sound settings".into(),
-            Self::Clipping => "it is clipping; lower its level in the sound settings, or move it from the speaker".into(),
+            Self::Flat => {
+                "it gives only silence; check its mute switch and its level in the sound settings"
+                    .into()
+            }
+            Self::Clipping => {
+                "it is clipping; lower its level in the sound settings, or move it from the speaker"
+                    .into()
+            }
             Self::Dead(index) => format!(
                 "the microphone on channel {} is dead, so the others are used; check that nothing covers it",
                 layout.microphones()[index].channel
@@ -97,6 +103,9 @@ mod tests {
         assert_eq!(fault_after(24, |hiss| [hiss / 1000.0, hiss / 500.0]), None);
         assert_eq!(fault_after(24, |_| [0.2, 0.2]), Some(Fault::Flat));
         assert_eq!(fault_after(4, |hiss| [hiss, 0.3 + hiss / 100.0]), Some(Fault::Dead(1)));
-        assert_eq!(fault_after(4, |hiss| [(hiss * 3.0).clamp(-1.0, 1.0); 2]), Some(Fault::Clipping));
+        assert_eq!(
+            fault_after(4, |hiss| [(hiss * 3.0).clamp(-1.0, 1.0); 2]),
+            Some(Fault::Clipping)
+        );
     }
 }

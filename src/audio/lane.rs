@@ -104,7 +104,9 @@ impl Iterator for LaneSource {
         } else if self.faded + 1 < FADE {
             self.faded += 1;
         } else {
-            if let Some(rest) = self.samples.read_chunk(unwanted as usize).ok().filter(|_| unwanted > 0) {
+            if let Some(rest) =
+                self.samples.read_chunk(unwanted as usize).ok().filter(|_| unwanted > 0)
+            {
                 rest.commit_all();
                 played.fetch_add(unwanted, SeqCst);
                 self.faded = 0;

@@ -72,15 +72,21 @@ impl Microphone {
         let wanted = source.array.as_ref().map_or(1, |array| array.channels);
         let channels = source.most_channels.filter(|_| wanted > 1).unwrap_or(wanted);
         let pcm = Pcm::open_exactly(&source.alsa, Direction::Capture, channels)?;
-        let (layout, array) = match source.array.as_ref().map(|array| (array.name, array.layout(pcm.channels))) {
-            None => (Layout::Mixed, None),
-            Some((_, Err(misfit))) => (Layout::Mixed, Some(Err(format!("{misfit}; correct [array] in the settings")))),
-            Some((name, Ok(Layout::Raw(microphones)))) => {
-                let usage = format!("{name}, with a beam from {} microphones", microphones.len());
-                (Layout::Raw(microphones), Some(Ok(usage)))
-            }
-            Some((name, Ok(layout))) => (layout, Some(Ok(format!("{name}, as its own chip has processed it")))),
-        };
+        let (layout, array) =
+            match source.array.as_ref().map(|array| (array.name, array.layout(pcm.channels))) {
+                None => (Layout::Mixed, None),
+                Some((_, Err(misfit))) => {
+                    (Layout::Mixed, Some(Err(format!("{misfit}; correct [array] in the settings"))))
+                }
+                Some((name, Ok(Layout::Raw(microphones)))) => {
+                    let usage =
+                        format!("{name}, with a beam from {} microphones", microphones.len());
+                    (Layout::Raw(microphones), Some(Ok(usage)))
+                }
+                Some((name, Ok(layout))) => {
+                    (layout, Some(Ok(format!("{name}, as its own chip has processed it"))))
+                }
+            };
         Ok(Self { selection: Selection::new(layout, pcm.rate)?, pcm, array })
     }
 

@@ -13,8 +13,8 @@ pub mod pcm;
 pub mod playback;
 mod priority;
 pub mod resample;
-pub mod sounds;
 mod selection;
+pub mod sounds;
 pub mod volume;
 
 use std::time::Duration;

@@ -75,7 +75,11 @@ impl Pcm {
     }
 
     /// Opens a device by ALSA's name for it, with as near to this many `channels` as it offers.
-    pub fn open_exactly(name: &str, direction: Direction, channels: usize) -> Result<Self, DeviceError> {
+    pub fn open_exactly(
+        name: &str,
+        direction: Direction,
+        channels: usize,
+    ) -> Result<Self, DeviceError> {
         // ALSA would otherwise print several lines at every attempt.
         alsa::Output::local_error_handler()?;
         let pcm = PCM::new(name, direction, true)?;

@@ -62,7 +62,11 @@ impl Output {
 /// Starts the thread, which tries each device that it is sent and reports how that went.
 ///
 /// All that it plays also goes to `loopback`.
-pub fn spawn(workers: &mut Workers, loopback: rtrb::Producer<f32>, report: impl Fn(Condition) + Send + 'static) -> Playback {
+pub fn spawn(
+    workers: &mut Workers,
+    loopback: rtrb::Producer<f32>,
+    report: impl Fn(Condition) + Send + 'static,
+) -> Playback {
     let ((speech, speech_source), (alerts, alerts_source)) = (Lane::new(10), Lane::new(2));
     let (inputs, mixer) =
         rodio::mixer::mixer(speech_source.channels(), speech_source.sample_rate());
@@ -70,7 +74,8 @@ pub fn spawn(workers: &mut Workers, loopback: rtrb::Producer<f32>, report: impl 
     inputs.add(alerts_source);
     let (runtime, shared) = (tokio::runtime::Handle::current(), Arc::<Shared>::default());
     let lanes = [speech.progress.clone(), alerts.progress.clone()];
-    let mut player = Player { mixer, loopback, lanes, shared: shared.clone(), report, device: None };
+    let mut player =
+        Player { mixer, loopback, lanes, shared: shared.clone(), report, device: None };
     let device = workers.spawn("playback", move |devices, pulse| {
         priority::raise(&runtime);
         player.run(devices, pulse);

@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
-use rubato::{Async, FixedAsync, Resampler as _, SincInterpolationParameters, SincInterpolationType, WindowFunction};
+use rubato::{
+    Async, FixedAsync, Resampler as _, SincInterpolationParameters, SincInterpolationType,
+    WindowFunction,
+};
 
 /// Each output sample is made from this many at the lower rate. The delay is half as many.
 const TAPS: u32 = 64;
@@ -36,7 +39,8 @@ impl Resampler {
         };
         let ratio = f64::from(to) / f64::from(from);
         let filter = (from != to).then(|| {
-            Async::new_sinc(ratio, 1.0, &shape, block, 1, FixedAsync::Input).expect("neither rate is zero")
+            Async::new_sinc(ratio, 1.0, &shape, block, 1, FixedAsync::Input)
+                .expect("neither rate is zero")
         });
         let output = vec![0.0; filter.as_ref().map_or(0, Async::output_frames_max)];
         Ok(Self { filter, input: vec![0.0; block], filled: 0, output })
@@ -55,7 +59,8 @@ impl Resampler {
             InterleavedSlice::new(&self.input, 1, lengths.0).expect("one channel fits any length");
         let mut output = InterleavedSlice::new_mut(&mut self.output, 1, lengths.1)
             .expect("one channel fits any length");
-        let (_, made) = filter.process_into_buffer(&input, &mut output, None)
+        let (_, made) = filter
+            .process_into_buffer(&input, &mut output, None)
             .expect("the buffers have the sizes it asked for");
         Some(&self.output[..made])
     }

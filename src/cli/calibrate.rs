@@ -47,7 +47,8 @@ pub async fn run(options: Options, paths: &Paths, output: Output) -> Result<Exit
     };
     let mut counts = Vec::new();
     for step in 0..=STEPS {
-        let hearing = HearingSettings { sensitivity: step as f64 / STEPS as f64, ..settings.hearing.clone() };
+        let hearing =
+            HearingSettings { sensitivity: step as f64 / STEPS as f64, ..settings.hearing.clone() };
         let mut listener = recording::listener(&paths.models, &hearing)?;
         counts.push(clips.each_ref().map(|clip| count_wakes(&mut listener, clip)));
     }
@@ -55,7 +56,14 @@ pub async fn run(options: Options, paths: &Paths, output: Output) -> Result<Exit
     let (sensitivity, [caught, mistaken]) = (step as f64 / STEPS as f64, counts[step]);
     let good = 2 * caught > CALLS && mistaken == 0;
     let verdict = if good {
-        edit::save(&paths.settings, &edit::with_setting(&paths.settings, "hearing.sensitivity", &format!("{sensitivity:.1}"))?)?;
+        edit::save(
+            &paths.settings,
+            &edit::with_setting(
+                &paths.settings,
+                "hearing.sensitivity",
+                &format!("{sensitivity:.1}"),
+            )?,
+        )?;
         format!("hearing.sensitivity is now {sensitivity:.1}.")
     } else {
         "Nothing was changed. Try nearer the microphone, or choose a longer wake word.".into()
@@ -93,7 +101,8 @@ fn load(path: &Path, settings: &Settings) -> Result<Clip> {
         clip.layout.clone_from(layout);
         clip.samples.extend(block);
     };
-    recording::read(path, Array::configured(&settings.array).as_ref(), take).map_err(|error| Exit::Invalid.because(error))?;
+    recording::read(path, Array::configured(&settings.array).as_ref(), take)
+        .map_err(|error| Exit::Invalid.because(error))?;
     Ok(clip)
 }
 
@@ -125,14 +134,19 @@ fn record_both(input: &Input, name: &str, output: Output) -> Result<[Clip; 2]> {
     std::thread::sleep(std::time::Duration::from_millis(300));
     let opened = input.find().and_then(|source| Microphone::open(&source));
     let mut microphone = opened.with_context(|| format!("\"{}\"", input.name()))?;
-    output.note(format!("From where you usually are, say \"{name}\" {CALLS} times, two seconds apart."))?;
+    output.note(format!(
+        "From where you usually are, say \"{name}\" {CALLS} times, two seconds apart."
+    ))?;
     let calls = record(&mut microphone, CALLING_SECONDS)?;
-    output.note(format!("Now let the room make its usual noise for {ROOM_SECONDS} seconds. Talk, but do not say it."))?;
+    output.note(format!(
+        "Now let the room make its usual noise for {ROOM_SECONDS} seconds. Talk, but do not say it."
+    ))?;
     Ok([calls, record(&mut microphone, ROOM_SECONDS)?])
 }
 
 fn record(microphone: &mut Microphone, seconds: usize) -> Result<Clip> {
-    let (mut clip, meter) = (Clip { layout: microphone.layout().clone(), samples: vec![] }, output::meter());
+    let (mut clip, meter) =
+        (Clip { layout: microphone.layout().clone(), samples: vec![] }, output::meter());
     while clip.samples.len() < seconds * HEARING_RATE as usize * clip.layout.width() {
         microphone.read(|block| {
             clip.samples.extend(block);
@@ -148,7 +162,10 @@ mod tests {
 
     /// The choice when all calls are caught from one step on, and false wakes begin at another.
     fn between(caught: usize, mistaken: usize) -> usize {
-        choose(&Vec::from_iter((0..=STEPS).map(|step| [if step >= caught { 5 } else { 2 }, usize::from(step >= mistaken)])))
+        choose(&Vec::from_iter(
+            (0..=STEPS)
+                .map(|step| [if step >= caught { 5 } else { 2 }, usize::from(step >= mistaken)]),
+        ))
     }
 
     #[test]

@@ -64,7 +64,10 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         ),
         (
             "recogniser",
-            model("recogniser", Whisper::load(&paths.models, size).map(|_| format!("Whisper {size}"))),
+            model(
+                "recogniser",
+                Whisper::load(&paths.models, size).map(|_| format!("Whisper {size}")),
+            ),
         ),
         ("router", model("router", Embedder::load(&paths.models).map(|_| "MiniLM".into()))),
         ("voice", model("voice", Voice::load(&paths.models, voice).map(|_| voice.clone()))),

@@ -11,8 +11,8 @@ use serde_json::json;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::{
-    array, calibrate, client, devices, doctor, gate, key, mcp, models, read, routine, settings, setup, status,
-    talk, task, watch,
+    array, calibrate, client, devices, doctor, gate, key, mcp, models, read, routine, settings,
+    setup, status, talk, task, watch,
 };
 use crate::config::paths::Paths;
 

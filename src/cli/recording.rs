@@ -19,13 +19,17 @@ pub fn listener(models: &Path, settings: &HearingSettings) -> Result<Listener> {
 /// Reads a file that was recorded with `array`, if any. A file that ends too soon gets a warning.
 pub fn read(path: &Path, array: Option<&Array>, take: impl FnMut(&Layout, &[f32])) -> Result<()> {
     let layout = |channels| array.map_or(Ok(Layout::Mixed), |array| array.layout(channels));
-    let missing = file::read_channels(path, |channels| {
-        let fallback = |misfit| {
-            eprintln!("{}: {misfit}", path.display());
-            Layout::Mixed
-        };
-        layout(channels).unwrap_or_else(fallback)
-    }, take);
+    let missing = file::read_channels(
+        path,
+        |channels| {
+            let fallback = |misfit| {
+                eprintln!("{}: {misfit}", path.display());
+                Layout::Mixed
+            };
+            layout(channels).unwrap_or_else(fallback)
+        },
+        take,
+    );
     if let Some(missing) = missing.with_context(|| path.display().to_string())? {
         eprintln!("{}: it ends {missing:.1?} sooner than its header says", path.display());
     }

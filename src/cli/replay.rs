@@ -39,12 +39,15 @@ type Timed = (Duration, Event);
 /// A bad file is reported, and the rest are still heard.
 pub fn run(options: &Options, paths: &Paths, output: Output) -> Result<Exit> {
     let settings = file::load(&paths.settings)?;
-    let array = options.array.as_deref().map_or_else(|| Array::configured(&settings.array), Array::preset);
+    let array =
+        options.array.as_deref().map_or_else(|| Array::configured(&settings.array), Array::preset);
     let mut played = Vec::new();
     if let Some(path) = &options.reference {
-        recording::read(path, None, |_, block| played.extend(block)).map_err(|error| Exit::Invalid.because(error))?;
+        recording::read(path, None, |_, block| played.extend(block))
+            .map_err(|error| Exit::Invalid.because(error))?;
     }
-    let (mut listener, mut exit) = (recording::listener(&paths.models, &settings.hearing)?, Exit::Done);
+    let (mut listener, mut exit) =
+        (recording::listener(&paths.models, &settings.hearing)?, Exit::Done);
     listener.stay_awake(options.awake);
     for path in &options.files {
         let (mut played, mut events, mut begun) = (played.iter().copied(), Vec::new(), false);
@@ -67,7 +70,8 @@ pub fn run(options: &Options, paths: &Paths, output: Output) -> Result<Exit> {
 }
 
 fn save(listener: &mut Listener, recording: &Path, folder: &Path) -> Result<()> {
-    let path = folder.join(recording.file_stem().unwrap_or_default()).with_added_extension("heard.wav");
+    let path =
+        folder.join(recording.file_stem().unwrap_or_default()).with_added_extension("heard.wav");
     let written = std::fs::create_dir_all(folder).map_err(Into::into);
     written
         .and_then(|()| crate::audio::file::write(&path, &listener.keep_audio()))

@@ -11,7 +11,8 @@ use crate::tools::{self, Effect, Gate};
 /// Beyond this, a sentence gives the recogniser context enough.
 const MOST_WORDS_IN_A_SHORT_COMMAND: usize = 3;
 /// The areas and commands whose every change is recorded for "undo".
-const UNDOABLE: [&str; 7] = ["timer.", "alarm.set", "reminder.", "list.", "note.", "volume.", "media."];
+const UNDOABLE: [&str; 7] =
+    ["timer.", "alarm.set", "reminder.", "list.", "note.", "volume.", "media."];
 
 /// What hearing should know of the commands.
 pub fn expectations() -> Expectations {
@@ -53,9 +54,10 @@ pub(super) fn ending(sentence: &str) -> Ending {
             Ending::Unfinished
         }
         Some(found)
-            if can_be_taken_back(&found.entry.command) && !["text", "steps", "topic"]
-                .iter()
-                .any(|free| found.call.arguments.contains_key(*free)) =>
+            if can_be_taken_back(&found.entry.command)
+                && !["text", "steps", "topic"]
+                    .iter()
+                    .any(|free| found.call.arguments.contains_key(*free)) =>
         {
             Ending::Extensible
         }

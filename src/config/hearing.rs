@@ -111,7 +111,8 @@ fn sensitivity<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
 
 fn size<'de, D: Deserializer<'de>>(input: D) -> Result<Size, D::Error> {
     let name = String::deserialize(input).unwrap_or_default().to_lowercase();
-    let size = [Size::Tiny, Size::Base, Size::Small].into_iter().find(|size| size.to_string() == name);
+    let size =
+        [Size::Tiny, Size::Base, Size::Small].into_iter().find(|size| size.to_string() == name);
     size.ok_or_else(|| D::Error::custom("expected \"tiny\", \"base\" or \"small\""))
 }
 

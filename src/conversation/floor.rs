@@ -102,7 +102,11 @@ impl Floor {
             let first = (stream.said.is_empty() && stream.speaking.is_empty()).then_some(turn);
             self.speeches += 1;
             stream.speaking.push_back((self.speeches, piece.clone()));
-            self.holder = Holder::Jarvis { speech: self.speeches, then_listen: Duration::ZERO, answering: true };
+            self.holder = Holder::Jarvis {
+                speech: self.speeches,
+                then_listen: Duration::ZERO,
+                answering: true,
+            };
             effects.push(Effect::Speak(self.speeches, first, piece));
         }
     }
@@ -126,7 +130,9 @@ impl Floor {
     }
 
     fn end_stream_if_over(&mut self, effects: &mut Vec<Effect>) {
-        let Some(stream) = self.stream.as_ref().filter(|stream| stream.speaking.is_empty()) else { return };
+        let Some(stream) = self.stream.as_ref().filter(|stream| stream.speaking.is_empty()) else {
+            return;
+        };
         self.holder = Holder::Tool { turn: stream.turn, called: stream.called };
         if let Some(then_listen) = stream.then_listen {
             self.stream = None;
@@ -149,7 +155,8 @@ impl Floor {
     ) {
         self.speeches += 1;
         self.last_said = Some(text.clone());
-        self.holder = Holder::Jarvis { speech: self.speeches, then_listen, answering: turn.is_some() };
+        self.holder =
+            Holder::Jarvis { speech: self.speeches, then_listen, answering: turn.is_some() };
         effects.push(Effect::Speak(self.speeches, turn, text));
     }
 

@@ -18,12 +18,6 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(turn: TurnId, called: bool) -> Self {
-        Self {
-            turn,
-            called,
-            speaking: VecDeque::new(),
-            said: String::new(),
-            then_listen: None,
-        }
+        Self { turn, called, speaking: VecDeque::new(), said: String::new(), then_listen: None }
     }
 }

@@ -46,7 +46,8 @@ impl Barge {
 
     /// The turn that `burst`, which is still growing, reopens or begins at `start`, if any.
     pub fn break_in(&mut self, burst: Burst, start: Samples, tape: &Tape) -> Option<Turn> {
-        let is_user = burst.voiced >= ENOUGH && tape.loudest(burst.start, burst.end) >= self.user_level * FAINTEST;
+        let is_user = burst.voiced >= ENOUGH
+            && tape.loudest(burst.start, burst.end) >= self.user_level * FAINTEST;
         if let Some((mut turn, _)) = self.early.take_if(|_| is_user) {
             turn.origin = Origin::Reopened(turn.text().into());
             return Some(turn);
@@ -68,7 +69,9 @@ impl Barge {
             Origin::Invited => true,
             Origin::Interruption if turn.called => true,
             // The canceller let Jarvis's own voice through.
-            Origin::Interruption if words > 1 && bare(&self.own_words).contains(&bare(text)) => false,
+            Origin::Interruption if words > 1 && bare(&self.own_words).contains(&bare(text)) => {
+                false
+            }
             Origin::Interruption => {
                 self.chatter = !is_command && words > 1;
                 // A cough or a "mm-hm" comes out as one word.

@@ -45,7 +45,11 @@ pub struct Listener {
 
 impl Listener {
     /// Starts asleep, with one channel.
-    pub fn new(recogniser: Box<dyn Recogniser>, settings: &HearingSettings, expectations: Expectations) -> Self {
+    pub fn new(
+        recogniser: Box<dyn Recogniser>,
+        settings: &HearingSettings,
+        expectations: Expectations,
+    ) -> Self {
         let mut barge = Barge::default();
         barge.allowed = settings.barge_in;
         Self {
@@ -72,7 +76,8 @@ impl Listener {
         self.sleep();
         self.waker.rewind();
         self.pending.clear();
-        (self.ear, self.width, self.last_engaged) = (Ear::new(microphones), 1 + microphones.len().max(1), 0);
+        (self.ear, self.width, self.last_engaged) =
+            (Ear::new(microphones), 1 + microphones.len().max(1), 0);
     }
 
     /// Takes interleaved frames at 16 kHz, each of what was played and then every channel.
@@ -97,7 +102,8 @@ impl Listener {
         self.connect(&[]);
         let frames: Vec<f32> = samples.iter().flat_map(|&sample| [0.0, sample]).collect();
         self.events.clear();
-        let heard: Vec<_> = frames.chunks(FRAME as usize).flat_map(|block| self.hear(block)).collect();
+        let heard: Vec<_> =
+            frames.chunks(FRAME as usize).flat_map(|block| self.hear(block)).collect();
         heard.into_iter().chain(self.hear_end()).map(|(_, event)| event).collect()
     }
 
@@ -131,7 +137,9 @@ impl Listener {
 
     /// Takes a request that begins within `window`, or has just broken in.
     pub fn listen(&mut self, window: Duration) {
-        if self.turn.as_ref().is_none_or(|turn| turn.origin == Origin::Invited) && self.barge.early.is_none() {
+        if self.turn.as_ref().is_none_or(|turn| turn.origin == Origin::Invited)
+            && self.barge.early.is_none()
+        {
             self.ear.forget();
             self.turn = None;
         }
@@ -160,7 +168,8 @@ impl Listener {
 
     fn advance(&mut self, interleaved: &[f32], backlog: Samples) {
         let awake = self.always_awake || self.awake_until.is_some();
-        let engaged = self.turn.is_some() || self.awake_until.is_some() || self.barge.busy == Busy::Answering;
+        let engaged =
+            self.turn.is_some() || self.awake_until.is_some() || self.barge.busy == Busy::Answering;
         let frame = self.ear.hear(interleaved, !awake && !engaged);
         let now = self.ear.now();
         if engaged {
@@ -171,12 +180,18 @@ impl Listener {
 
         // A machine that cannot keep up skips old audio rather than answer ever later.
         let searching = !awake && self.turn.is_none() && backlog <= wake::REACH;
-        let (recogniser, stop_allowed) = (searching.then_some(&*self.recogniser), self.barge.busy != Busy::No);
-        if let Some(call) = frame.and_then(|frame| self.waker.hear(&frame, &mut self.ear, recogniser, stop_allowed)) {
+        let (recogniser, stop_allowed) =
+            (searching.then_some(&*self.recogniser), self.barge.busy != Busy::No);
+        if let Some(call) =
+            frame.and_then(|frame| self.waker.hear(&frame, &mut self.ear, recogniser, stop_allowed))
+        {
             self.answer(call);
         }
         let burst = self.ear.person.burst;
-        self.barge.early.take_if(|(_, until)| now > *until && burst.is_none_or(|burst| burst.end + PAUSE < now || burst.start > *until));
+        self.barge.early.take_if(|(_, until)| {
+            now > *until
+                && burst.is_none_or(|burst| burst.end + PAUSE < now || burst.start > *until)
+        });
         if let Some(burst) = burst {
             if burst.end == now && self.turn.is_none() {
                 self.begin(burst, awake);
@@ -203,7 +218,8 @@ impl Listener {
     fn answer(&mut self, call: Call) {
         match call {
             Call::Name { start, opening, direction } => {
-                (self.turn, self.barge.early) = (Some(Turn::new(start, Origin::Invited, Some(opening))), None);
+                (self.turn, self.barge.early) =
+                    (Some(Turn::new(start, Origin::Invited, Some(opening))), None);
                 direction.into_iter().for_each(|degrees| self.emit(Event::Direction(degrees)));
                 self.emit(Event::Wake);
             }
@@ -267,7 +283,9 @@ impl Listener {
             self.emit(Event::Direction(degrees));
         }
         let name = &self.waker.name;
-        let mut audio = self.recogniser.analyse(self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE)));
+        let mut audio = self
+            .recogniser
+            .analyse(self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE)));
         turn.opening = turn.opening.take().or_else(|| name.opening(&mut *audio));
         let opening = turn.opening.as_deref().unwrap_or_default();
         let first = audio.transcribe(opening, turn.draft.as_ref().map_or(&[], |draft| &draft.path));
@@ -280,7 +298,9 @@ impl Listener {
             self.emit(Event::Wake);
         }
         let (ending, took) = ((self.expectations.ending)(&text), began.elapsed());
-        if turn.revise(Draft { text, path: first.path, ending, careful, until: now, took }) && !turn.text().is_empty() {
+        if turn.revise(Draft { text, path: first.path, ending, careful, until: now, took })
+            && !turn.text().is_empty()
+        {
             self.told_of_pause = false;
             self.emit(Event::Draft(turn.text().into()));
         }
@@ -294,7 +314,8 @@ impl Listener {
             if turn.called && !matches!(turn.origin, Origin::Reopened(_)) {
                 self.listen(PATIENCE);
                 self.emit(Event::Waiting);
-            } else if turn.origin != Origin::Invited {
+            }
+            if turn.origin != Origin::Invited {
                 self.emit(Event::Resume);
             }
             return;

@@ -19,7 +19,8 @@ pub struct Stillness {
 impl Stillness {
     pub fn hear(&mut self, frame: &Frame) {
         // Differences leave out rumble, which wavers too much from frame to frame.
-        let power: f32 = frame.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f32>() + 1e-9;
+        let power: f32 =
+            frame.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f32>() + 1e-9;
         (self.level, self.noise) = match self.noise {
             0.0 => (power, power),
             noise => (0.8 * self.level + 0.2 * power, self.level.min(noise * CREEP)),
@@ -40,7 +41,8 @@ mod tests {
     #[test]
     fn steady_noise_is_still_and_a_faint_word_in_it_is_not() {
         let word = dictate("Jarvis").iter().map(|sample| sample / 30.0).collect();
-        let (mut stillness, sound) = (Stillness::default(), hiss(&[silence(3000), word].concat(), 0.001));
+        let (mut stillness, sound) =
+            (Stillness::default(), hiss(&[silence(3000), word].concat(), 0.001));
         let still = sound.as_chunks().0.iter().map(|frame| {
             stillness.hear(frame);
             stillness.is_still()

@@ -47,10 +47,16 @@ fn every_wake_is_closed_even_if_told_to_sleep() {
 #[test]
 fn a_name_in_the_middle_of_a_sentence_is_no_call() {
     for name in ["Jarvis", "Computer"] {
-        let mut listener = listener(HearingSettings { wake_word: name.into(), ..Default::default() });
-        let mut wakes = |parts: &[&str]| listener.hear_clip(&speech(parts, 400)).contains(&Event::Wake);
+        let mut listener =
+            listener(HearingSettings { wake_word: name.into(), ..Default::default() });
+        let mut wakes =
+            |parts: &[&str]| listener.hear_clip(&speech(parts, 400)).contains(&Event::Wake);
         assert!(wakes(&["That will do.", &format!("{name}, what time is it?")]), "{name}");
-        for talk in ["I was telling NAME about it.", "Ask NAME what time it is.", "My friend has a NAME at home."] {
+        for talk in [
+            "I was telling NAME about it.",
+            "Ask NAME what time it is.",
+            "My friend has a NAME at home.",
+        ] {
             assert!(!wakes(&[&talk.replace("NAME", name)]), "{name}: {talk}");
         }
     }
@@ -59,7 +65,13 @@ fn a_name_in_the_middle_of_a_sentence_is_no_call() {
 #[test]
 fn a_request_that_ended_early_is_reopened_by_more_words() {
     let mut listener = listener(Default::default());
-    let mut heard = |gap| summary(listener.hear_clip(&speech(&["Jarvis, set a timer for three hours", "and ten minutes."], gap)));
+    let mut heard =
+        |gap| {
+            summary(listener.hear_clip(&speech(
+                &["Jarvis, set a timer for three hours", "and ten minutes."],
+                gap,
+            )))
+        };
     let numbered = |text: &String| text.replace("three", "3").replace("ten", "10");
     assert_eq!(
         Vec::from_iter(heard(550).iter().map(numbered)),

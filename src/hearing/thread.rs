@@ -50,7 +50,9 @@ pub fn spawn(
         };
         let mut listener = settings.as_ref().and_then(|settings| load(settings, &stream));
         loop {
-            let waiting = stream.iter_mut().flat_map(|Stream { frames, .. }| frames.read_chunk(frames.slots()));
+            let waiting = stream
+                .iter_mut()
+                .flat_map(|Stream { frames, .. }| frames.read_chunk(frames.slots()));
             let audio: Vec<f32> = waiting.flatten().collect();
             for (_, event) in listener.iter_mut().flat_map(|listener| listener.hear(&audio)) {
                 report(Report::Event(event));
@@ -90,7 +92,10 @@ fn load(
     let listener = Whisper::load(models, settings.model)
         .map(|whisper| Listener::new(Box::new(whisper), settings, expectations));
     report(Report::Condition(match &listener {
-        Ok(_) => Condition::Working(format!("Whisper {}, waking to \"{}\"", settings.model, settings.wake_word)),
+        Ok(_) => Condition::Working(format!(
+            "Whisper {}, waking to \"{}\"",
+            settings.model, settings.wake_word
+        )),
         Err(error) => Condition::Broken(format!("{error:#}")),
     }));
     listener.ok()

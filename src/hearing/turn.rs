@@ -102,7 +102,9 @@ impl Turn {
     /// Returns whether the words are new. If they are not, they keep the spelling that they had.
     pub fn revise(&mut self, mut draft: Draft) -> bool {
         // Noise after a request can drown it in the longer audio, but the words were still said.
-        let same = |old: &&Draft| draft.text.is_empty() || super::bare(&old.text) == super::bare(&draft.text);
+        let same = |old: &&Draft| {
+            draft.text.is_empty() || super::bare(&old.text) == super::bare(&draft.text)
+        };
         let new = match self.draft.as_ref().filter(same) {
             Some(old) => {
                 (draft.text, draft.ending) = (old.text.clone(), old.ending);
@@ -138,7 +140,9 @@ impl Turn {
             _ if last_look => Step::Recognise { careful: true },
             _ if behind => Step::Wait,
             // Not as speech is fading, when the draft at the pause would have to wait for this one.
-            _ if quiet >= BREATH || (quiet == 0 && now >= self.next_draft()) => Step::Recognise { careful: false },
+            _ if quiet >= BREATH || (quiet == 0 && now >= self.next_draft()) => {
+                Step::Recognise { careful: false }
+            }
             _ => Step::Wait,
         }
     }
@@ -154,14 +158,22 @@ mod tests {
     use super::*;
 
     fn draft(text: &str, ending: Ending, careful: bool, until: u64) -> Draft {
-        Draft { text: text.into(), path: vec![], ending, careful, until: millis(until), took: Duration::ZERO }
+        Draft {
+            text: text.into(),
+            path: vec![],
+            ending,
+            careful,
+            until: millis(until),
+            took: Duration::ZERO,
+        }
     }
 
     /// The times in milliseconds of each draft and of the end, for speech that stops at `voiced`.
     fn run(voiced: u64, ending: Ending, behind: bool, words: impl Fn(u64) -> String) -> Vec<u64> {
         let (mut turn, mut times) = (Turn::new(0, Origin::Invited, None), vec![]);
         for now in 0.. {
-            let step = |turn: &Turn| turn.step(millis(now), millis(voiced.min(now)), millis(600), behind);
+            let step =
+                |turn: &Turn| turn.step(millis(now), millis(voiced.min(now)), millis(600), behind);
             if let Step::Recognise { careful } = step(&turn) {
                 turn.revise(draft(&words(now), ending, careful, now));
                 times.push(now);
@@ -190,7 +202,10 @@ mod tests {
 
     #[test]
     fn noise_that_brings_no_new_words_ends_the_turn() {
-        assert_eq!(run(60_000, Ending::Unknown, false, |_| "words".into()), [3000, 4500, 6000, 6000]);
+        assert_eq!(
+            run(60_000, Ending::Unknown, false, |_| "words".into()),
+            [3000, 4500, 6000, 6000]
+        );
     }
 
     #[test]
@@ -203,6 +218,9 @@ mod tests {
 
     #[test]
     fn endless_talk_is_cut_off() {
-        assert_eq!(run(60_000, Ending::Unknown, false, |now| now.to_string()).last(), Some(&28_000));
+        assert_eq!(
+            run(60_000, Ending::Unknown, false, |now| now.to_string()).last(),
+            Some(&28_000)
+        );
     }
 }

@@ -45,26 +45,50 @@ pub const fn whisper(size: Size) -> ModelFile {
 
 const WHISPER_TINY: ModelFile = ModelFile {
     path: "whisper-tiny/int8.safetensors",
-    repository: Repository { name: "openai/whisper-tiny", revision: "169d4a4341b33bc18d8881c4b69c2e104e1cc0af" },
+    repository: Repository {
+        name: "openai/whisper-tiny",
+        revision: "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    },
     source: "model.safetensors",
-    download: Fingerprint { bytes: 151_061_672, sha256: "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395" },
-    quantised: Some(Fingerprint { bytes: 40_517_252, sha256: "aefe8b21bc35a58d4c28de9dd02127c0d83c706f5fbfa65306d8a2ed0b5492d6" }),
+    download: Fingerprint {
+        bytes: 151_061_672,
+        sha256: "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+    },
+    quantised: Some(Fingerprint {
+        bytes: 40_517_252,
+        sha256: "aefe8b21bc35a58d4c28de9dd02127c0d83c706f5fbfa65306d8a2ed0b5492d6",
+    }),
 };
 
 const WHISPER_BASE: ModelFile = ModelFile {
     path: "whisper-base/int8.safetensors",
     repository: WHISPER,
     source: "model.safetensors",
-    download: Fingerprint { bytes: 290_403_936, sha256: "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b" },
-    quantised: Some(Fingerprint { bytes: 76_383_300, sha256: "4019ec5a74e2ac1702c0f6997659e921664c22c95c534be479a2ec7f4a69ce61" }),
+    download: Fingerprint {
+        bytes: 290_403_936,
+        sha256: "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    },
+    quantised: Some(Fingerprint {
+        bytes: 76_383_300,
+        sha256: "4019ec5a74e2ac1702c0f6997659e921664c22c95c534be479a2ec7f4a69ce61",
+    }),
 };
 
 const WHISPER_SMALL: ModelFile = ModelFile {
     path: "whisper-small/int8.safetensors",
-    repository: Repository { name: "openai/whisper-small", revision: "973afd24965f72e36ca33b3055d56a652f456b4d" },
+    repository: Repository {
+        name: "openai/whisper-small",
+        revision: "973afd24965f72e36ca33b3055d56a652f456b4d",
+    },
     source: "model.safetensors",
-    download: Fingerprint { bytes: 966_995_080, sha256: "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b" },
-    quantised: Some(Fingerprint { bytes: 248_140_100, sha256: "40596fef0fd20e877d652ec798951310a925ea3fcae9b4e19a76a7c92ea304fc" }),
+    download: Fingerprint {
+        bytes: 966_995_080,
+        sha256: "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
+    },
+    quantised: Some(Fingerprint {
+        bytes: 248_140_100,
+        sha256: "40596fef0fd20e877d652ec798951310a925ea3fcae9b4e19a76a7c92ea304fc",
+    }),
 };
 
 /// The vocabulary of every size of Whisper.
@@ -84,8 +108,14 @@ pub const EMBEDDER: ModelFile = ModelFile {
     path: "minilm/int8.safetensors",
     repository: MINILM,
     source: "model.safetensors",
-    download: Fingerprint { bytes: 90_868_376, sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db" },
-    quantised: Some(Fingerprint { bytes: 23_030_616, sha256: "777353dcbd0d7cafc50d40df81346ffce2a48811898b3d39319addaa440d8b42" }),
+    download: Fingerprint {
+        bytes: 90_868_376,
+        sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    },
+    quantised: Some(Fingerprint {
+        bytes: 23_030_616,
+        sha256: "777353dcbd0d7cafc50d40df81346ffce2a48811898b3d39319addaa440d8b42",
+    }),
 };
 
 /// The sentence embedder's vocabulary.

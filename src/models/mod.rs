@@ -11,9 +11,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
-use self::catalogue::{
-    EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES,
-};
+use self::catalogue::{EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES};
 use crate::config::Settings;
 
 /// A file from the catalogue.

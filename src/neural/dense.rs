@@ -18,7 +18,9 @@ impl Dense {
     /// The layer of this name, in a file that is known to have it.
     pub fn load(file: &SafeTensors, name: &str) -> Self {
         let tensor = |part| {
-            bytemuck::pod_collect_to_vec(file.tensor(&format!("{name}.{part}")).expect("it is there").data())
+            bytemuck::pod_collect_to_vec(
+                file.tensor(&format!("{name}.{part}")).expect("it is there").data(),
+            )
         };
         Self { weights: tensor("weight"), bias: tensor("bias") }
     }
@@ -27,7 +29,9 @@ impl Dense {
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {
         let output = |(row, bias): (&[f32], &f32)| {
             let mut sums = [0.0; LANES];
-            for (weights, values) in row.as_chunks::<LANES>().0.iter().zip(input.as_chunks::<LANES>().0) {
+            for (weights, values) in
+                row.as_chunks::<LANES>().0.iter().zip(input.as_chunks::<LANES>().0)
+            {
                 (0..LANES).for_each(|lane| sums[lane] += weights[lane] * values[lane]);
             }
             bias + sums.iter().sum::<f32>()

@@ -99,10 +99,11 @@ impl Attention {
         let heads: Vec<Vec<f32>> = (0..width / size)
             .into_par_iter()
             .map(|index| {
-                let [queries, keys, values] = [&queries, &memory.keys, &memory.values].map(|rows| {
-                    let all = Matrix::from_data([rows.len() / width, width], &rows[..]);
-                    all.slice((.., index * size..(index + 1) * size))
-                });
+                let [queries, keys, values] =
+                    [&queries, &memory.keys, &memory.values].map(|rows| {
+                        let all = Matrix::from_data([rows.len() / width, width], &rows[..]);
+                        all.slice((.., index * size..(index + 1) * size))
+                    });
                 attend_one_head(queries, keys, values, &memory.log_counts, sight)
             })
             .collect();
@@ -149,7 +150,10 @@ pub struct FeedForward {
 
 impl FeedForward {
     pub fn load(weights: &Weights, expand: &str, contract: &str) -> Result<Self> {
-        Ok(Self { expand: Linear::load(weights, expand)?, contract: Linear::load(weights, contract)? })
+        Ok(Self {
+            expand: Linear::load(weights, expand)?,
+            contract: Linear::load(weights, contract)?,
+        })
     }
 
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_tensor::prelude::*;
 use rten_vecmath::{ExtendInit, MinMax, Quantize};
 
 use super::{Mapped, Weights, add};

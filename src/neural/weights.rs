@@ -31,7 +31,12 @@ impl Weights {
     }
 
     /// Loads `STACK.0`, `STACK.1` and so on, for as long as there is one with a `part`.
-    pub fn layers<T>(&self, stack: &str, part: &str, load: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    pub fn layers<T>(
+        &self,
+        stack: &str,
+        part: &str,
+        load: impl Fn(&str) -> Result<T>,
+    ) -> Result<Vec<T>> {
         (0..)
             .map(|index| format!("{stack}.{index}"))
             .take_while(|layer| self.has(&format!("{layer}.{part}.weight")))

@@ -20,7 +20,9 @@ pub async fn watch(inputs: UnboundedSender<Input>) -> std::io::Result<()> {
         let cards = events.watches().add("/dev/snd", WatchMask::CREATE | WatchMask::DELETE).ok();
         let Some(event) = events.next().await.transpose()? else { return Ok(()) };
         let name = event.name.unwrap_or_default();
-        if name == "snd" || (Some(event.wd) == cards && name.to_string_lossy().starts_with("control")) {
+        if name == "snd"
+            || (Some(event.wd) == cards && name.to_string_lossy().starts_with("control"))
+        {
             for wait in LOOKS {
                 tokio::time::sleep(wait).await;
                 inputs.send(Input::Cards).ok();

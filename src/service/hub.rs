@@ -126,11 +126,18 @@ impl Hub {
     /// Reads a turn's words off this thread, and then passes them to the conversation.
     ///
     /// What a `mistaken` turn did, which had only the first of these words, is undone first.
-    pub(super) fn interpret(&self, turn: TurnId, channel: Channel, text: String, mistaken: Option<Spoken>) {
+    pub(super) fn interpret(
+        &self,
+        turn: TurnId,
+        channel: Channel,
+        text: String,
+        mistaken: Option<Spoken>,
+    ) {
         let (assistant, inputs) = (self.assistant.clone(), self.inputs.clone());
         tokio::spawn(async move {
             if let Some(Spoken { began: now, reply: Some(reply), .. }) = mistaken
-                && let Err(failure) = assistant.gate.take_back(&reply, &Context { now, ..assistant.context() }).await
+                && let Err(failure) =
+                    assistant.gate.take_back(&reply, &Context { now, ..assistant.context() }).await
             {
                 tracing::warn!("the first part of turn {turn} could not be taken back");
                 let assistant = assistant.clone();
@@ -233,7 +240,9 @@ impl Hub {
         }
         match event {
             Sound::Speech => {}
-            Sound::Direction(degrees) => self.snapshot.send_modify(|snapshot| snapshot.direction = Some(degrees)),
+            Sound::Direction(degrees) => {
+                self.snapshot.send_modify(|snapshot| snapshot.direction = Some(degrees))
+            }
             Sound::Interrupting => self.parts.speaker.hold(true),
             Sound::Resume => self.parts.speaker.hold(false),
             Sound::Draft(text) => {

@@ -40,7 +40,8 @@ impl Parts {
             capture::Report::Array(Some(condition)) => Input::Condition(Part::Array, condition),
             capture::Report::Array(None) => Input::Absent(Part::Array),
         };
-        let (microphone, meter) = capture::spawn(workers, feed, loopback, forward(inputs, about_the_input));
+        let (microphone, meter) =
+            capture::spawn(workers, feed, loopback, forward(inputs, about_the_input));
         let playback = playback::spawn(
             workers,
             played,

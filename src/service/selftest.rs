@@ -46,9 +46,11 @@ pub async fn run(models: &Path, settings: Settings) -> Result<Proof> {
     );
 
     let said = format!("Hey {}, set a timer for five minutes.", settings.hearing.wake_word);
-    let request = listener.hear_clip(&voice.dictate(&said)?).into_iter().rev().find_map(|event| {
-        if let Event::Heard(request) = event { Some(request) } else { None }
-    });
+    let request = listener
+        .hear_clip(&voice.dictate(&said)?)
+        .into_iter()
+        .rev()
+        .find_map(|event| if let Event::Heard(request) = event { Some(request) } else { None });
     let request = request.with_context(|| format!("nothing was heard in \"{said}\""))?;
 
     let began = Instant::now();

@@ -26,7 +26,8 @@ impl Stats {
     /// In the order that the stages happen.
     pub fn summary(&self) -> Vec<Timing> {
         let sum_up = |(stage, times): &(&str, VecDeque<Duration>)| {
-            let mut millis: Vec<f64> = times.iter().map(|time| time.as_micros() as f64 / 1000.0).collect();
+            let mut millis: Vec<f64> =
+                times.iter().map(|time| time.as_micros() as f64 / 1000.0).collect();
             millis.sort_by(f64::total_cmp);
             let last = millis.len() - 1;
             let median = millis[last / 2].midpoint(millis[last.div_ceil(2)]);
@@ -43,7 +44,10 @@ mod tests {
     #[test]
     fn only_the_latest_turns_count() {
         let mut stats = Stats::default();
-        [9000].into_iter().chain(1..=100).for_each(|time| stats.record(&[("act", Duration::from_millis(time))]));
+        [9000]
+            .into_iter()
+            .chain(1..=100)
+            .for_each(|time| stats.record(&[("act", Duration::from_millis(time))]));
         assert_eq!(stats.summary(), [("act".into(), 100, 50.5, 100.0)]);
     }
 }

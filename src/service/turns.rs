@@ -40,7 +40,14 @@ struct Turn {
 
 impl Turns {
     pub fn new(notices: broadcast::Sender<Notice>) -> Self {
-        Self { notices, transcripts: false, stats: Stats::default(), last_spoken: None, count: 0, open: HashMap::new() }
+        Self {
+            notices,
+            transcripts: false,
+            stats: Stats::default(),
+            last_spoken: None,
+            count: 0,
+            open: HashMap::new(),
+        }
     }
 
     pub fn draft(&self, text: String) {

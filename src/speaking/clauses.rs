@@ -99,7 +99,9 @@ mod tests {
 
     #[test]
     fn a_long_opening_is_cut_before_a_phrase_and_only_once() {
-        let pieces = cut("We met in May for the first time in years and talked for hours.".chars().map(String::from));
+        let pieces = cut("We met in May for the first time in years and talked for hours."
+            .chars()
+            .map(String::from));
         assert_eq!(pieces, ["We met in May for the first time ", "in years and talked for hours."]);
     }
 

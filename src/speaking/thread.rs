@@ -131,11 +131,14 @@ impl<R: Fn(Report)> Narrator<R> {
                 Some(Order::Say(speech, text)) => {
                     self.speaking = Some(speech);
                     self.speak(speech, &text, orders, pulse)?;
-                    self.playing.extend(self.speaking.take().map(|speech| (speech, self.lane.written())));
+                    self.playing
+                        .extend(self.speaking.take().map(|speech| (speech, self.lane.written())));
                 }
                 Some(Order::Stop) => return None,
                 None if self.playing.is_empty() => return Some(()),
-                None if self.lane.queued() > Duration::ZERO => self.wait(self.lane.queued().clamp(GLANCE, GAP), orders, pulse)?,
+                None if self.lane.queued() > Duration::ZERO => {
+                    self.wait(self.lane.queued().clamp(GLANCE, GAP), orders, pulse)?
+                }
                 None => {
                     self.wait(self.output.delay() + ECHO, orders, pulse)?;
                     if self.waiting.is_empty() {
@@ -150,7 +153,8 @@ impl<R: Fn(Report)> Narrator<R> {
     fn fall_silent(&mut self) {
         self.lane.silencer().clear();
         self.needs_a_gap = false;
-        let begun: Vec<u64> = self.playing.drain(..).map(|(speech, _)| speech).chain(self.speaking.take()).collect();
+        let begun: Vec<u64> =
+            self.playing.drain(..).map(|(speech, _)| speech).chain(self.speaking.take()).collect();
         begun.into_iter().for_each(|speech| (self.report)(Report::Finished(speech)));
         while let Some(order) = self.waiting.pop_front() {
             match order {
@@ -187,12 +191,21 @@ impl<R: Fn(Report)> Narrator<R> {
     ) -> Option<()> {
         self.output.wake();
         // A piece that ends with a word and a space has more of its sentence to come.
-        let unfinished = text.strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_alphanumeric));
+        let unfinished =
+            text.strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_alphanumeric));
         let text = if unfinished { format!("{},", text.trim_end()) } else { text.into() };
-        super::spoken(&text).into_iter().try_for_each(|sentence| self.speak_sentence(speech, sentence, orders, pulse))
+        super::spoken(&text)
+            .into_iter()
+            .try_for_each(|sentence| self.speak_sentence(speech, sentence, orders, pulse))
     }
 
-    fn speak_sentence(&mut self, speech: u64, sentence: String, orders: &Receiver<Order>, pulse: &Pulse) -> Option<()> {
+    fn speak_sentence(
+        &mut self,
+        speech: u64,
+        sentence: String,
+        orders: &Receiver<Order>,
+        pulse: &Pulse,
+    ) -> Option<()> {
         let (voice, cached) = (self.voice.as_ref()?.1.clone(), self.cache.get(&sentence));
         let log = |error: &anyhow::Error| tracing::error!("cannot speak: {error:#}");
         let mut pieces: Box<dyn Iterator<Item = _>> = match &cached {

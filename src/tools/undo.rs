@@ -54,7 +54,8 @@ async fn undo(_: Nothing, context: Context) -> Attempt {
 
 /// Undoes each action whose own reply is a part of `reply`, from `context.now` on.
 pub async fn take_back(reply: &str, context: &Context) -> Result<(), Outcome> {
-    while let Some(entry) = latest(context, context.now.timestamp() - 1, Some(reply.into())).await? {
+    while let Some(entry) = latest(context, context.now.timestamp() - 1, Some(reply.into())).await?
+    {
         reverse_entry(entry, context.clone()).await?;
     }
     Ok(())
@@ -63,9 +64,17 @@ pub async fn take_back(reply: &str, context: &Context) -> Result<(), Outcome> {
 /// An action's number, its reply and its [`Reversal`].
 type Entry = (i64, String, String);
 
-async fn latest(context: &Context, after: i64, within: Option<String>) -> rusqlite::Result<Option<Entry>> {
+async fn latest(
+    context: &Context,
+    after: i64,
+    within: Option<String>,
+) -> rusqlite::Result<Option<Entry>> {
     let sql = "SELECT id, reply, reversal FROM undo WHERE at > ?1 AND ifnull(instr(?2, reply), 1) ORDER BY id DESC LIMIT 1";
-    context.world.store.with(move |db| db.query_row(sql, (after, within), |row| row.try_into()).optional()).await
+    context
+        .world
+        .store
+        .with(move |db| db.query_row(sql, (after, within), |row| row.try_into()).optional())
+        .await
 }
 
 async fn reverse_entry((id, reply, reversal): Entry, context: Context) -> Attempt {

@@ -34,14 +34,23 @@ pub async fn choose(paths: &Paths) -> Result<()> {
         began.elapsed()
     };
     let took = (0..3).map(time).min().unwrap_or_default();
-    say(format!("\nWhisper {now} recognises a command in {} ms on this machine.", took.as_millis()))?;
+    say(format!(
+        "\nWhisper {now} recognises a command in {} ms on this machine.",
+        took.as_millis()
+    ))?;
     let best = suitable(now, took);
     if best == now {
         return Ok(());
     }
     say(format!("Whisper {best} would take about {} ms.", estimate(now, took, best).as_millis()))?;
     let question = "Recogniser (tiny, base or small)";
-    match basics::change(paths, "hearing.model", question, &best.to_string(), |size| Ok(size.into())) {
+    match basics::change(
+        paths,
+        "hearing.model",
+        question,
+        &best.to_string(),
+        |size| Ok(size.into()),
+    ) {
         Err(error) if error.is::<Ended>() => Ok(()),
         Err(error) => Err(error),
         Ok(()) => basics::fetch_what_is_missing(paths).await,
@@ -74,7 +83,10 @@ mod tests {
     #[test]
     fn the_size_follows_the_machine_whichever_was_measured() {
         let size = |measured, millis| suitable(measured, Duration::from_millis(millis));
-        assert_eq!([30, 100, 1500].map(|took| size(Size::Base, took)), [Size::Small, Size::Base, Size::Tiny]);
+        assert_eq!(
+            [30, 100, 1500].map(|took| size(Size::Base, took)),
+            [Size::Small, Size::Base, Size::Tiny]
+        );
         assert_eq!([size(Size::Tiny, 50), size(Size::Small, 400)], [Size::Base; 2]);
     }
 }

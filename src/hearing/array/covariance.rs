@@ -18,7 +18,9 @@ impl Covariance {
     pub fn observe(&mut self, spectra: &Spectra) {
         for (bin, matrix) in self.sums.chunks_mut(self.size * self.size).enumerate() {
             for (row, one) in matrix.chunks_mut(self.size).zip(spectra) {
-                row.iter_mut().zip(spectra).for_each(|(sum, other)| *sum += one[bin] * other[bin].conj());
+                row.iter_mut()
+                    .zip(spectra)
+                    .for_each(|(sum, other)| *sum += one[bin] * other[bin].conj());
             }
         }
         self.frames += 1.0;

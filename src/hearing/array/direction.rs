@@ -20,7 +20,8 @@ pub fn of(steering: &Steering, microphones: &[Microphone]) -> u16 {
     let fit = |degrees: u16| {
         let (sin, cos) = f32::from(degrees).to_radians().sin_cos();
         let at = |bin: usize| {
-            let (aim, hertz) = (&steering.0[bin], (bin * HEARING_RATE as usize) as f32 / WINDOW as f32);
+            let (aim, hertz) =
+                (&steering.0[bin], (bin * HEARING_RATE as usize) as f32 / WINDOW as f32);
             let aligned = microphones.iter().zip(&aim.arrival).map(|(place, arrival)| {
                 let lead = (place.x * cos + place.y * sin) / MILLIMETRES_A_SECOND;
                 arrival * Complex::cis(-TAU * hertz * lead)

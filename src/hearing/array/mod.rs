@@ -118,7 +118,9 @@ impl Beam {
     /// Aims a beam without yet using it, and gives the last `length` of audio through it.
     pub fn focus(&self, length: Samples) -> Focus {
         let (steering, mut overlap) = (self.steer(), vec![0.0; WINDOW]);
-        let past = self.past.range(self.past.len().saturating_sub(length.div_ceil(FRAME) as usize + DELAY)..);
+        let past = self
+            .past
+            .range(self.past.len().saturating_sub(length.div_ceil(FRAME) as usize + DELAY)..);
         let frames = past.map(|spectra| render(&self.fft, &steering, spectra, &mut overlap));
         Focus { samples: frames.skip(DELAY).flatten().collect(), steering }
     }

@@ -41,7 +41,11 @@ impl Steering {
 
     pub fn apply(&self, spectra: &Spectra) -> Vec<Complex> {
         let sum = |(bin, aim): (usize, &Aim)| {
-            aim.weights.iter().zip(spectra).map(|(weight, spectrum)| weight.conj() * spectrum[bin]).sum()
+            aim.weights
+                .iter()
+                .zip(spectra)
+                .map(|(weight, spectrum)| weight.conj() * spectrum[bin])
+                .sum()
         };
         self.0.iter().enumerate().map(sum).collect()
     }

@@ -61,7 +61,13 @@ impl Filter {
 
     /// Drops the path, after the delay has changed.
     pub fn forget(&mut self) {
-        *self = Self { drift: self.drift, error: self.error, heard: self.heard, played: self.played, ..Self::new() };
+        *self = Self {
+            drift: self.drift,
+            error: self.error,
+            heard: self.heard,
+            played: self.played,
+            ..Self::new()
+        };
     }
 
     /// Takes the echo out of `frame`. Returns the power of what it may have missed.
@@ -76,28 +82,39 @@ impl Filter {
             self.heard[bin] = 0.98 * self.heard[bin] + 2.0 * heard.norm_sqr();
             self.played[bin] = 0.98 * self.played[bin] + direct.sum::<f32>() / DIRECT as f32;
         }
-        let echo = |bin: usize| self.path.iter().zip(&played).map(|(part, played)| part[bin] * played[bin]).sum();
+        let echo = |bin: usize| {
+            self.path.iter().zip(&played).map(|(part, played)| part[bin] * played[bin]).sum()
+        };
         let estimate = fft.samples((0..BINS).map(echo).collect()).split_off(FRAME as usize);
         frame.iter_mut().zip(&estimate).for_each(|(sample, echo)| *sample -= echo);
-        let missed = self.learn(fft, &played, &fft.spectrum(padded(frame)), reference.has_come_back());
+        let missed =
+            self.learn(fft, &played, &fft.spectrum(padded(frame)), reference.has_come_back());
         self.follow_volume(frame, &estimate);
         missed
     }
 
-    fn learn(&mut self, fft: &Fft, played: &[&[Complex]], error: &[Complex], has_come_back: bool) -> Powers {
+    fn learn(
+        &mut self,
+        fft: &Fft,
+        played: &[&[Complex]],
+        error: &[Complex],
+        has_come_back: bool,
+    ) -> Powers {
         let (mut missed, mut later, mut weight) = ([0.0; BINS], 0.0, 0.0);
         for (bin, error) in error.iter().enumerate() {
             let power: [f32; SPAN] = std::array::from_fn(|part| played[part][bin].norm_sqr());
             // With headphones there is no echo, and this keeps the filter from inventing one.
             let most = self.heard[bin] / (self.played[bin] + 1e-6);
-            let doubt: [f32; SPAN] = std::array::from_fn(|part| self.uncertainty[part][bin].min(prior(part) * most));
+            let doubt: [f32; SPAN] =
+                std::array::from_fn(|part| self.uncertainty[part][bin].min(prior(part) * most));
             let expected: f32 = doubt.iter().zip(power).map(|(doubt, power)| doubt * power).sum();
             self.error[bin] = (self.error[bin] + error.norm_sqr()) / 2.0;
             let share = (expected + 2.0 * self.error[bin] + 1e-6).recip();
 
             let (mut turn, mut strength) = (0.0, 0.0);
             for part in 0..SPAN {
-                let (path, uncertainty) = (&mut self.path[part][bin], &mut self.uncertainty[part][bin]);
+                let (path, uncertainty) =
+                    (&mut self.path[part][bin], &mut self.uncertainty[part][bin]);
                 let step = played[part][bin].conj() * error * doubt[part] * share;
                 (turn, strength) = (turn + (step * path.conj()).im, strength + path.norm_sqr());
                 *path += step;
@@ -118,7 +135,8 @@ impl Filter {
         }
         // Each part may be only a frame long, or it would wrap around.
         for part in &mut self.path {
-            *part = fft.spectrum(fft.samples(std::mem::take(part)).into_iter().take(FRAME as usize));
+            *part =
+                fft.spectrum(fft.samples(std::mem::take(part)).into_iter().take(FRAME as usize));
         }
         missed
     }

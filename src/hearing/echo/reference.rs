@@ -45,14 +45,16 @@ impl Reference {
 
     /// Takes the next frame of both. Returns whether the delay has changed.
     pub fn advance(&mut self, fft: &Fft, played: &Frame, heard: &Frame) -> bool {
-        let newest = fft.spectrum(std::mem::replace(&mut self.last, *played).into_iter().chain(*played));
+        let newest =
+            fft.spectrum(std::mem::replace(&mut self.last, *played).into_iter().chain(*played));
         self.sounded += usize::from(is_audible(&newest));
         self.spectra.pop_back();
         self.spectra.push_front(newest);
 
         let heard = fft.spectrum(padded(heard));
         let score = |(sums, played): (&mut Vec<Complex>, &Vec<Complex>)| {
-            for ((sum, heard), played) in sums.iter_mut().zip(&heard[TELLING]).zip(&played[TELLING]) {
+            for ((sum, heard), played) in sums.iter_mut().zip(&heard[TELLING]).zip(&played[TELLING])
+            {
                 let product = heard * played.conj();
                 *sum = *sum * 0.98 + product / (product.norm_sqr().sqrt() + 1e-4);
             }
@@ -60,7 +62,8 @@ impl Reference {
         };
         let scores: Vec<f32> = self.agreement.iter_mut().zip(&self.spectra).map(score).collect();
         let now = scores[self.delay..].iter().take(DIRECT).copied().fold(0.0, f32::max);
-        let best = (0..LAGS).max_by(|&one, &other| scores[one].total_cmp(&scores[other])).unwrap_or(0);
+        let best =
+            (0..LAGS).max_by(|&one, &other| scores[one].total_cmp(&scores[other])).unwrap_or(0);
         let changed = scores[best] > LEAST_AGREEMENT.max(now * ADVANTAGE);
         if changed {
             self.delay = best.saturating_sub(1);

@@ -8,13 +8,17 @@ use crate::hearing::testing::{dictate, hiss, power};
 
 const SECOND: usize = 16_000;
 static STORY: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    dictate(&"The morning will be cloudy, with a light wind and some showers after lunch. ".repeat(3))
+    dictate(
+        &"The morning will be cloudy, with a light wind and some showers after lunch. ".repeat(3),
+    )
 });
 
 /// The story as it reaches the microphone, `delay` samples later and off two walls as well.
 fn room(delay: usize) -> Vec<f32> {
     let paths = [(delay, 0.8), (delay + 190, -0.3), (delay + 730, 0.15)];
-    let sample = |at: usize| paths.iter().filter_map(|(late, gain)| Some(gain * STORY[at.checked_sub(*late)?])).sum();
+    let sample = |at: usize| {
+        paths.iter().filter_map(|(late, gain)| Some(gain * STORY[at.checked_sub(*late)?])).sum()
+    };
     (0..STORY.len()).map(sample).collect()
 }
 
@@ -33,7 +37,11 @@ fn cancel(heard: &[f32]) -> (Vec<f32>, Vec<bool>) {
 #[test]
 fn an_echo_is_cancelled_and_never_taken_for_a_person() {
     let half = 3 * SECOND;
-    let louder = room(900).iter().enumerate().map(|(at, echo)| if at < half { echo / 3.0 } else { *echo }).collect();
+    let louder = room(900)
+        .iter()
+        .enumerate()
+        .map(|(at, echo)| if at < half { echo / 3.0 } else { *echo })
+        .collect();
     for (name, heard) in [
         ("near", room(300)),
         ("wireless", room(5000)),
@@ -51,12 +59,14 @@ fn an_echo_is_cancelled_and_never_taken_for_a_person() {
 
 #[test]
 fn a_quieter_voice_is_noticed_and_kept_with_or_without_an_echo() {
-    let voice: Vec<f32> = dictate("Wait, what about Friday?").iter().map(|sample| sample / 3.0).collect();
+    let voice: Vec<f32> =
+        dictate("Wait, what about Friday?").iter().map(|sample| sample / 3.0).collect();
     for mut heard in [room(900), vec![0.0; STORY.len()]] {
         crate::neural::add(&mut heard[6 * SECOND..], &voice);
         let (left, someone) = cancel(&heard);
         assert!(someone[6 * SECOND / 256..][..15].iter().filter(|&&is| is).count() >= 5);
-        let harm: Vec<f32> = left[6 * SECOND..].iter().zip(&voice).map(|(left, voice)| left - voice).collect();
+        let harm: Vec<f32> =
+            left[6 * SECOND..].iter().zip(&voice).map(|(left, voice)| left - voice).collect();
         assert!(power(&harm) < power(&voice) / 10.0);
     }
 }

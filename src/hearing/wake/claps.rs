@@ -26,9 +26,12 @@ impl Claps {
         self.powers.push_back(power(frame));
         if self.powers.len() > FRAMES {
             self.powers.pop_front();
-            let [before, rising, peak, next, after] = [0, 1, 2, 3, FRAMES - 1].map(|at| self.powers[at]);
+            let [before, rising, peak, next, after] =
+                [0, 1, 2, 3, FRAMES - 1].map(|at| self.powers[at]);
             if peak > LOUD.max(before * RISE).max(after * FALL) && peak > rising && peak >= next {
-                self.run = Some(self.run.map_or((1, now, now), |(count, first, _)| (count + 1, first, now)));
+                self.run = Some(
+                    self.run.map_or((1, now, now), |(count, first, _)| (count + 1, first, now)),
+                );
             }
         }
         let over = self.run.take_if(|(_, _, last)| now - *last > *APART.end());
@@ -43,11 +46,21 @@ mod tests {
 
     #[test]
     fn two_claps_count_and_one_or_three_or_two_words_do_not() {
-        let clap = hiss(&silence(300), 1.0).into_iter().enumerate().map(|(at, noise)| noise * (at as f32 / -250.0).exp());
+        let clap = hiss(&silence(300), 1.0)
+            .into_iter()
+            .enumerate()
+            .map(|(at, noise)| noise * (at as f32 / -250.0).exp());
         let clap: Vec<f32> = clap.collect();
         let count = |sound: Vec<f32>| {
-            let (mut claps, sound) = (Claps::default(), hiss(&[silence(500), sound, silence(1000)].concat(), 0.003));
-            sound.as_chunks().0.iter().zip(1..).filter(|(frame, at)| claps.hear(frame, at * 256)).count()
+            let (mut claps, sound) =
+                (Claps::default(), hiss(&[silence(500), sound, silence(1000)].concat(), 0.003));
+            sound
+                .as_chunks()
+                .0
+                .iter()
+                .zip(1..)
+                .filter(|(frame, at)| claps.hear(frame, at * 256))
+                .count()
         };
         assert_eq!([1, 2, 3].map(|times| count(clap.repeat(times))), [0, 1, 0]);
         assert_eq!(count(dictate("Tick, tock.")), 0);

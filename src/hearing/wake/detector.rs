@@ -34,7 +34,8 @@ pub struct Detector {
 
 impl Detector {
     pub fn new() -> Self {
-        let file = SafeTensors::deserialize(include_bytes!("jarvis.safetensors")).expect("the tests load it");
+        let file = SafeTensors::deserialize(include_bytes!("jarvis.safetensors"))
+            .expect("the tests load it");
         let block = |(index, gap): (usize, usize)| {
             let layer = Dense::load(&file, &format!("block{index}"));
             let rows = vec![vec![0.0; layer.bias.len()]; 2 * gap + 1];
@@ -93,10 +94,19 @@ mod tests {
         for gain in [1.0, 0.02] {
             let peak = |text| {
                 let sound = hiss(&[silence(1000), dictate(text), silence(300)].concat(), 0.01);
-                let (mut detector, sound) = (Detector::new(), Vec::from_iter(sound.iter().map(|sample| sample * gain)));
-                sound.as_chunks().0.iter().filter_map(|frame| detector.hear(frame)).fold(f32::MIN, f32::max)
+                let (mut detector, sound) =
+                    (Detector::new(), Vec::from_iter(sound.iter().map(|sample| sample * gain)));
+                sound
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .filter_map(|frame| detector.hear(frame))
+                    .fold(f32::MIN, f32::max)
             };
-            assert!(peak("Hey Jarvis, is it raining?") > 2.0 && peak("Hello there, is it raining?") < -3.0);
+            assert!(
+                peak("Hey Jarvis, is it raining?") > 2.0
+                    && peak("Hello there, is it raining?") < -3.0
+            );
         }
     }
 }

@@ -10,7 +10,8 @@ const MARGIN: f32 = 5.5;
 /// Above this log-probability, nothing can have come before it.
 const PLAIN: f32 = -3.0;
 /// What may come before a name in a call.
-const GREETINGS: [&str; 12] = ["hey", "hi", "ok", "okay", "hello", "oh", "um", "uh", "so", "now", "and", "yo"];
+const GREETINGS: [&str; 12] =
+    ["hey", "hi", "ok", "okay", "hello", "oh", "um", "uh", "so", "now", "and", "yo"];
 
 pub struct Keyword {
     /// The ways it may be said.
@@ -56,7 +57,9 @@ impl Keyword {
     /// `leniency`. A name in the middle of a sentence is said about someone, and not to them.
     pub fn call(&self, audio: &mut dyn Analysis, leniency: f32) -> Option<String> {
         let form = self.best_form(audio, self.floor - leniency);
-        if form.as_ref().is_some_and(|(_, score)| *score > PLAIN) || (form.is_none() && leniency == 0.0) {
+        if form.as_ref().is_some_and(|(_, score)| *score > PLAIN)
+            || (form.is_none() && leniency == 0.0)
+        {
             return form.map(|(phrase, _)| phrase);
         }
         let text = audio.transcribe("", &[]).text;
@@ -67,17 +70,24 @@ impl Keyword {
     }
 
     fn best_form(&self, audio: &mut dyn Analysis, floor: f32) -> Option<(String, f32)> {
-        let scores = self.phrases.iter().map(|phrase| (phrase.clone(), audio.opens_with(phrase, floor)));
+        let scores =
+            self.phrases.iter().map(|phrase| (phrase.clone(), audio.opens_with(phrase, floor)));
         scores.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, score)| *score > floor)
     }
 
     /// `text` up to the keyword, and whether that opens a sentence.
     fn find(&self, text: &str) -> Option<(String, bool)> {
         let words: Vec<&str> = text.split_whitespace().collect();
-        let runs = (0..words.len()).flat_map(|first| (first + 1..=words.len()).map(move |end| first..end));
-        let run = runs.into_iter().find(|run| bare(&words[run.clone()].concat()) == self.spelling)?;
-        let mut before = words[..run.start].iter().rev().take_while(|word| !word.ends_with(['.', '?', '!']));
-        let called = words[..run.end].join(" ").trim_end_matches(|sign: char| !sign.is_alphanumeric()).into();
+        let runs =
+            (0..words.len()).flat_map(|first| (first + 1..=words.len()).map(move |end| first..end));
+        let run =
+            runs.into_iter().find(|run| bare(&words[run.clone()].concat()) == self.spelling)?;
+        let mut before =
+            words[..run.start].iter().rev().take_while(|word| !word.ends_with(['.', '?', '!']));
+        let called = words[..run.end]
+            .join(" ")
+            .trim_end_matches(|sign: char| !sign.is_alphanumeric())
+            .into();
         Some((called, before.all(|word| GREETINGS.contains(&&*bare(word)))))
     }
 

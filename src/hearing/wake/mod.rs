@@ -30,7 +30,11 @@ const MOST_CREDIT: f32 = 4.0;
 /// What was found.
 pub enum Call {
     /// The name, which ends the words of `opening`. With an array, the beam is now on it.
-    Name { start: Samples, opening: String, direction: Option<u16> },
+    Name {
+        start: Samples,
+        opening: String,
+        direction: Option<u16>,
+    },
     Claps,
     Stop,
 }
@@ -69,7 +73,8 @@ impl Waker {
     pub fn rewind(&mut self) {
         self.detector = self.detector.as_ref().map(|_| Detector::new());
         self.claps = self.claps.as_ref().map(|_| Claps::default());
-        (self.masks, self.spotter, self.confidence) = (Default::default(), Spotter::default(), f32::MIN);
+        (self.masks, self.spotter, self.confidence) =
+            (Default::default(), Spotter::default(), f32::MIN);
     }
 
     /// Takes the sentence that the speaker has begun to play.
@@ -89,12 +94,14 @@ impl Waker {
     ) -> Option<Call> {
         let now = ear.now();
         let clapped = self.claps.as_mut().is_some_and(|claps| claps.hear(frame, now));
-        let score = self.detector.as_mut().and_then(|detector| detector.hear(frame)).unwrap_or(f32::MIN);
+        let score =
+            self.detector.as_mut().and_then(|detector| detector.hear(frame)).unwrap_or(f32::MIN);
         self.confidence = self.confidence.max(score);
         let fired = self.spotter.after_firing(score > self.bar, now);
         let spoke = ear.anyone.burst.is_some_and(|burst| self.spotter.after_speech(burst, now));
         let credit = match fired {
-            true => (std::mem::replace(&mut self.confidence, f32::MIN) * CREDIT).clamp(0.01, MOST_CREDIT),
+            true => (std::mem::replace(&mut self.confidence, f32::MIN) * CREDIT)
+                .clamp(0.01, MOST_CREDIT),
             false => 0.0,
         };
         let recogniser = recogniser?;
@@ -105,7 +112,13 @@ impl Waker {
         due.contains(&true).then(|| self.search(ear, recogniser, due, credit))?
     }
 
-    fn search(&self, ear: &mut Ear, recogniser: &dyn Recogniser, due: [bool; 2], credit: f32) -> Option<Call> {
+    fn search(
+        &self,
+        ear: &mut Ear,
+        recogniser: &dyn Recogniser,
+        due: [bool; 2],
+        credit: f32,
+    ) -> Option<Call> {
         let onset = spotter::phrase_start(&ear.tape);
         let [name, stop] = [0, 1].map(|index| due[index] && !self.masks[index].covers(onset));
         if !name && !stop {
@@ -113,10 +126,16 @@ impl Waker {
         }
         let start = onset.saturating_sub(LEAD_IN);
         let focus = ear.focus(start);
-        let mut audio = recogniser.analyse(focus.as_ref().map_or(ear.tape.between(start, ear.now()), |focus| &focus.samples));
+        let mut audio = recogniser.analyse(
+            focus.as_ref().map_or(ear.tape.between(start, ear.now()), |focus| &focus.samples),
+        );
         if let Some(opening) = name.then(|| self.name.call(&mut *audio, credit)).flatten() {
             ear.assume_speech(onset);
-            return Some(Call::Name { start, opening, direction: focus.and_then(|focus| ear.lock(focus)) });
+            return Some(Call::Name {
+                start,
+                opening,
+                direction: focus.and_then(|focus| ear.lock(focus)),
+            });
         }
         (stop && self.stop.opening(&mut *audio).is_some()).then_some(Call::Stop)
     }

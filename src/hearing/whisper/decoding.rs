@@ -101,7 +101,8 @@ impl<'a> Decoding<'a> {
             if !as_before || ahead.is_empty() {
                 let run = if as_before { &earlier[read..] } else { &guess.tokens[read..] };
                 self.go_back_to(start + read);
-                let rows = self.decoder.read(&mut self.context, &run[..run.len().min(TOKENS_AT_ONCE)]);
+                let rows =
+                    self.decoder.read(&mut self.context, &run[..run.len().min(TOKENS_AT_ONCE)]);
                 ahead = predict_each(self.decoder, &rows);
             }
             scores = ahead.pop_front().expect("a token was read");
@@ -201,7 +202,9 @@ impl Analysis for Decoding<'_> {
 
 /// The log-probability of each token following the last of `rows`.
 fn predict(decoder: &Decoder, rows: &[f32]) -> Vec<f32> {
-    predict_each(decoder, &rows[rows.len() - decoder.width()..]).pop_front().expect("there is a row")
+    predict_each(decoder, &rows[rows.len() - decoder.width()..])
+        .pop_front()
+        .expect("there is a row")
 }
 
 /// The same for each of `rows`.

@@ -51,7 +51,8 @@ impl Whisper {
     fn spectrogram(&self, samples: &[f32], frames: usize) -> Vec<f32> {
         let sample = |at: usize| samples.get(at.wrapping_sub(WINDOW / 2)).copied().unwrap_or(0.0);
         let row = |frame| self.filterbank.powers((frame * HOP..frame * HOP + WINDOW).map(sample));
-        let levels: Vec<f32> = (0..frames).flat_map(row).map(|power| power.max(1e-10).log10()).collect();
+        let levels: Vec<f32> =
+            (0..frames).flat_map(row).map(|power| power.max(1e-10).log10()).collect();
         let floor = levels.iter().copied().fold(f32::MIN, f32::max) - 8.0;
         levels.iter().map(|level| (level.max(floor) + 4.0) / 4.0).collect()
     }
