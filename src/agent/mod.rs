@@ -24,7 +24,7 @@ use self::turn::Turn;
 use self::voice::Voice;
 pub use self::voice::Words;
 use crate::config::chat::{ModelSettings, Work};
-use crate::conversation::{Channel, TurnId};
+use crate::conversation::{Channel, State, TurnId};
 use crate::extensions::skills::Skill;
 use crate::frontend::{Assistant, Part};
 use crate::llm::{self, Answer, Message, Progress, ToolCall};
@@ -157,7 +157,14 @@ impl Agent {
         let world = self.assistant.world.clone();
         let mut asking = Asking::begin(prompt, vec![model], Work::Conversation, world);
         // By its first word it has read everything, and dropping the request ends it.
-        while let Next::Progress(Progress::Trying { .. }) = asking.next().await {}
+        let read =
+            async { while let Next::Progress(Progress::Trying { .. }) = asking.next().await {} };
+        // After that it would only take the processor from the reply.
+        let mut snapshot = self.assistant.snapshot.clone();
+        tokio::select! {
+            () = read => {}
+            _ = snapshot.wait_for(|now| now.state != State::Listening) => {}
+        }
     }
 
     /// The first model for conversation, unless it is hosted. Only it gets a request on a guess.

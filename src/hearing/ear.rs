@@ -58,8 +58,9 @@ impl Ear {
         let frame = frame.map(|sample| sample.clamp(-1.0, 1.0));
         self.tape.record(&frame);
         let score = if still { 0.0 } else { self.detector.predict_f32(&frame) };
-        self.anyone.hear(score, self.now());
-        self.person.hear(if only_echo { 0.0 } else { score }, self.now());
+        let power = super::tape::power(&frame);
+        self.anyone.hear(score, power, self.now());
+        self.person.hear(if only_echo { 0.0 } else { score }, power, self.now());
         (!still).then_some(frame)
     }
 

@@ -16,6 +16,8 @@ use crate::config::hearing::{HearingSettings, Microphone};
 pub const PATIENCE: Duration = Duration::from_secs(6);
 /// More audio than this waiting means that recognition is not keeping up.
 const BEHIND: Samples = millis(300);
+/// Any later, and the beam would take the start of the turn for noise.
+const AIM_BY: Samples = millis(1300);
 /// How long the beam stays on the user once there is nothing more to hear or say.
 const BEAM_LINGERS: Samples = millis(1000);
 
@@ -248,6 +250,9 @@ impl Listener {
                 Step::Recognise { careful } => self.recognise(&mut turn, burst, careful),
                 Step::Finish => return self.finish(turn, burst),
                 Step::Wait => {
+                    if self.ear.now() - turn.start >= AIM_BY {
+                        self.aim(&turn);
+                    }
                     if turn.is_current(burst.end) && self.ear.now() - burst.end >= PAUSE {
                         self.pause(&mut turn, burst);
                     }
@@ -275,13 +280,18 @@ impl Listener {
         }
     }
 
-    fn recognise(&mut self, turn: &mut Turn, burst: Burst, careful: bool) {
-        let (began, now) = (Instant::now(), self.ear.now());
+    /// With no wake word to lock the beam on, the first words of the turn serve.
+    fn aim(&mut self, turn: &Turn) {
         if !self.ear.is_locked()
             && let Some(degrees) = self.ear.focus(turn.start).and_then(|focus| self.ear.lock(focus))
         {
             self.emit(Event::Direction(degrees));
         }
+    }
+
+    fn recognise(&mut self, turn: &mut Turn, burst: Burst, careful: bool) {
+        let (began, now) = (Instant::now(), self.ear.now());
+        self.aim(turn);
         let name = &self.waker.name;
         let mut audio = self
             .recogniser
@@ -311,6 +321,9 @@ impl Listener {
         let is_request = self.barge.is_request(&turn, (self.expectations.is_command)(turn.text()));
         let Some(draft) = turn.draft.as_ref().filter(|_| is_request) else {
             self.ear.forget();
+            if !turn.called && turn.origin == Origin::Invited {
+                self.ear.release();
+            }
             if turn.called && !matches!(turn.origin, Origin::Reopened(_)) {
                 self.listen(PATIENCE);
                 self.emit(Event::Waiting);

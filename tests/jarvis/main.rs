@@ -1,6 +1,8 @@
 //! Tests of the real programs, on a private bus and a virtual sound card, with the real models.
 //! Run them with `tests/run`.
 
+mod arrays;
+mod barge_in;
 mod chat;
 mod commands;
 mod contract;

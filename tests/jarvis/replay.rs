@@ -109,3 +109,64 @@ fn no_damaged_header_causes_a_crash() {
     }
     replay(&rig, &names.iter().map(String::as_str).collect::<Vec<_>>()).fails(2, "not a readable");
 }
+
+#[test]
+fn with_a_reference_it_hears_the_user_and_not_the_speaker_and_saves_that() {
+    let rig = Rig::new();
+    let played =
+        dictate(&"The train to the coast leaves from the second platform at noon. ".repeat(2));
+    let mut heard = [vec![0.0; 900], played.clone(), vec![0.0; 16_000]].concat();
+    write_wav(&rig.path("played.wav"), &played, "-b 16");
+    write_wav(&rig.path("echo.wav"), &heard, "-b 16");
+    assert_eq!(
+        summary(&replay(&rig, &["--awake", "--reference", "played.wav", "echo.wav"])),
+        [""; 0]
+    );
+
+    heard[64_000..]
+        .iter_mut()
+        .zip(dictate(REQUEST))
+        .for_each(|(sample, user)| *sample += user / 2.0);
+    write_wav(&rig.path("both.wav"), &heard, "-b 16");
+    let events =
+        summary(&replay(&rig, &["--reference", "played.wav", "--save", "out", "both.wav"]));
+    assert!(events.contains(&"both.wav heard what time is it?".into()), "{events:?}");
+    assert!(replay(&rig, &["out/both.heard.wav"]).ok().contains("hat time is it"));
+    replay(&rig, &["--reference", "absent.wav", "both.wav"]).fails(2, "absent.wav");
+}
+
+#[test]
+fn an_array_gives_the_direction_and_a_file_that_does_not_fit_it_is_still_heard() {
+    let rig = Rig::new();
+    write_wav(&rig.path("one.wav"), &[vec![0.0; 16_000], dictate(REQUEST)].concat(), "-b 16");
+    // The sound crosses the 81 mm from the fourth microphone to the second in about four samples.
+    let spread = "one.wav four.wav remix 1 1 1 1 delay 2s 4s 2s 0s";
+    Ran::of(rig.command("sox").args(spread.split(' ')), b"").ok();
+    let ran = replay(&rig, &["--array", "respeaker-4mic-hat", "four.wav", "one.wav"]);
+    let heard: Vec<_> = ran.json().into_iter().filter(|event| event["event"] == "heard").collect();
+    assert!(heard[0]["direction"].as_u64().unwrap().abs_diff(270) <= 5, "{heard:?}");
+    assert!(
+        heard[1]["direction"].is_null() && ran.err.contains("one.wav: respeaker-4mic-hat needs 4")
+    );
+}
+
+#[test]
+fn calibrating_saves_a_sensitivity_only_if_the_calls_were_heard() {
+    let rig = Rig::new();
+    write_wav(
+        &rig.path("calls.wav"),
+        &[vec![0.0; 24_000], dictate("Jarvis")].concat().repeat(5),
+        "-b 16",
+    );
+    write_wav(&rig.path("room.wav"), &dictate("Please pass the salt."), "-b 16");
+    rig.configure("hearing.sensitivity = 0.1");
+    let calibrate = |calls| rig.ctl(&["calibrate", "--calls", calls, "--room", "room.wav"]);
+    assert!(
+        calibrate("room.wav").out.contains("caught: 0 of 5. False wakes: 0. Nothing was changed")
+    );
+    assert_eq!(
+        calibrate("calls.wav").ok(),
+        "Calls caught: 5 of 5. False wakes: 0. hearing.sensitivity is now 0.5.\n"
+    );
+    assert_eq!(rig.ctl(&["config", "get", "hearing.sensitivity"]).ok(), "0.5\n");
+}

@@ -23,6 +23,8 @@ fn a_spoken_request_gets_a_spoken_answer() {
     });
     assert!(answer.contains("time") && answer.contains("minutes"), "{answer}");
     assert_eq!(rig.status()["timers"][0]["label"], "5 minute timer");
+    let stats = rig.ctl(&["stats", "--json"]).json();
+    assert!(stats.len() == 4 && stats.iter().all(|stage| stage["turns"] == 1), "{stats:?}");
     assert!(
         rig.log().contains("timer.start") && !rig.log().contains("minutes"),
         "the log holds no words by default"

@@ -128,6 +128,12 @@ impl Beam {
     /// Keeps to this beam. Returns where it points, in degrees anticlockwise from the x axis.
     pub fn lock(&mut self, focus: Focus) -> u16 {
         (self.steering, self.locked) = (focus.steering, true);
+        if std::env::var_os("DBG").is_some() {
+            let w = |f: &dyn Fn(&steering::Aim) -> f32| {
+                self.steering.0[16..256].iter().map(f).sum::<f32>() / 240.0
+            };
+            eprintln!("NOV {:.2}", w(&|a| a.novelty));
+        }
         direction::of(&self.steering, &self.microphones)
     }
 

@@ -91,9 +91,27 @@ impl<'a> Card<'a> {
     pub fn speak(&self, text: &str) {
         let pause = vec![0.0; 6400];
         let parts = text.split(" | ").flat_map(|part| [dictate(part), pause.clone()]);
-        let speech: Vec<f32> = [pause.clone()].into_iter().chain(parts).flatten().collect();
-        write_wav(&self.rig.path("speech.wav"), &speech, "-b 16");
+        self.play(&Vec::from_iter([pause.clone()].into_iter().chain(parts).flatten()));
+    }
+
+    /// Makes a sound in the room, in real time.
+    pub fn play(&self, samples: &[f32]) {
+        write_wav(&self.rig.path("speech.wav"), samples, "-b 16");
         Ran::of(self.rig.command("pw-play").args(["--target", "room", "speech.wav"]), b"").ok();
+    }
+
+    /// Plugs in another microphone, until the result is dropped.
+    pub fn add_microphone(&self, name: &str, channels: &str) -> Process {
+        let source = format!(
+            "{{ node.name = added, node.description = \"{name}\", media.class = Audio/Source }}"
+        );
+        let count = channels.split(',').count().to_string();
+        let mut command = self.rig.command("pw-loopback");
+        command.args(["--channels", &count, "--channel-map", &format!("[{channels}]")]);
+        command.args(["--capture-props", "{ node.name = added-room, media.class = Audio/Sink }"]);
+        let added = Process::spawn(command.args(["--playback-props", &source]));
+        eventually("it is listed", || self.rig.ctl(&["devices"]).out.contains(name));
+        added
     }
 
     /// Lets the microphone hear the speaker, as in a real room.
