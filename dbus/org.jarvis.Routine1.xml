@@ -10,7 +10,8 @@
     <!--
       An empty argument leaves that part as it is. "when" is a time, a repeat or an event in words,
       an RFC 3339 time, or a crontab line; a time of day alone keeps the days. Each step is "say" and
-      a text, or "request" and a sentence.
+      a text, "request" and a sentence, or "task" and what to research, which may open with an agent
+      and its time, as in "general 5 min: plan a walk in Leeds".
     -->
     <method name="Change">
       <arg name="name" type="s" direction="in"/>

@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod audio;
+pub mod background;
 pub mod bus;
 pub mod cli;
 pub mod commands;
@@ -25,6 +26,7 @@ pub mod store;
 pub mod tasks;
 pub mod timers;
 pub mod tools;
+pub mod user_files;
 pub mod web;
 pub mod worker;
 

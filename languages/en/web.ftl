@@ -13,8 +13,10 @@ page-not-web = I can only read a full address that starts with http or https
 page-credentials = I don't fetch an address that has a user name or a password in it
 page-private = I won't fetch from { $host }: it isn't a public address, and it isn't in the setting web.private_hosts
 page-redirects = { $source } redirects too many times
-page-format = I can't read { $source }, because its type is { $format }. I read HTML, plain text, Markdown and JSON
+page-format = I can't read { $source }, because its type is { $format }. I read HTML, PDF, plain text, Markdown and JSON
 page-tangled = { $source } is too complicated for me to read
+page-bad-pdf = { $source } is a PDF that is damaged, locked or too heavy for me to read
+page-binary = { $source } holds data, not text
 page-empty = I found no text in { $source }
 
 ## Searches

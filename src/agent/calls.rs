@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
+use crate::config::chat::Policy;
 use crate::llm::ToolCall;
 use crate::say;
+use crate::tasks::agents::Agent;
 use crate::tools::{Call, Context, Effect, Gate, Outcome, Status};
 
 /// How long a change may take before it is answered as started. Another program's tool may only be
@@ -37,9 +38,18 @@ pub struct Calls {
 }
 
 impl Calls {
+    /// For the rest of the turn, only the agent's model answers, and the gate passes only its tools.
+    pub fn hand_to(&mut self, agent: &Agent) {
+        let settings = Arc::make_mut(&mut self.context.settings);
+        settings.models = agent.models(&settings.models);
+        let all = self.gate.describe().into_iter().map(|tool| tool.name);
+        let others = all.filter(|name| !agent.tools.contains(name));
+        settings.tools.extend(others.map(|name| (name, Policy::Deny)));
+    }
+
     /// One result for each. Reads that follow each other run together, and changes one by one.
     pub async fn run(&mut self, wanted: &[ToolCall]) -> Vec<Ran> {
-        let calls: Vec<Call> = wanted.iter().take(MOST_AT_ONCE).map(as_call).collect();
+        let calls: Vec<Call> = wanted.iter().take(MOST_AT_ONCE).map(Call::from).collect();
         let reads = |call: &Call| self.gate.check(call) == Ok(Effect::Reads);
         let groups: Vec<&[Call]> =
             calls.chunk_by(|one, next| one != next && reads(one) && reads(next)).collect();
@@ -98,14 +108,4 @@ impl Calls {
         let outcome = tokio::time::timeout(patience, answered).await.ok().and_then(Result::ok);
         outcome.unwrap_or_else(|| Status::Started.saying(say!("started")))
     }
-}
-
-fn as_call(ToolCall { name, arguments, .. }: &ToolCall) -> Call {
-    let arguments = match arguments {
-        Value::Object(arguments) => arguments.clone(),
-        Value::Null => Default::default(),
-        // No tool has such an argument, so the model is told what was wrong.
-        other => [("not a JSON object".into(), other.clone())].into_iter().collect(),
-    };
-    Call { tool: name.clone(), arguments }
 }

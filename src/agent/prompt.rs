@@ -13,20 +13,20 @@ use crate::config::chat::Work;
 use crate::embedding::Embedder;
 use crate::extensions::skills::Skill;
 use crate::language::wording;
+pub use crate::llm::marked;
 use crate::llm::{self, Message, Prompt};
 use crate::say;
+use crate::tasks::agents::{self, Agent};
 use crate::tools::{Description, Exposure};
 
 const PERSONA: &str = include_str!("../../languages/en/persona.md");
 const LONGEST_PERSONA: u64 = 4000;
-/// A local model with no more context than this is taken to be a small one.
-const SMALL_CONTEXT: usize = 16_384;
 
 /// What a prompt is built from.
 pub struct Sources<'a> {
     pub settings: &'a Settings,
     pub work: Work,
-    /// The folder with the user's persona.
+    /// The folder with the user's persona and agents.
     pub folder: &'a Path,
     pub tools: Vec<Description>,
     pub skills: &'a [Skill],
@@ -43,6 +43,8 @@ pub struct Opening {
     pub exposure: Exposure,
     /// How many tokens are left for results.
     pub room: usize,
+    /// The agent that the request is handed to.
+    pub specialist: Option<Agent>,
 }
 
 /// The least context of the models that may do this `work`, since any of them may get the prompt.
@@ -61,17 +63,29 @@ pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
     let Sources { settings, work, now, .. } = sources;
     let context = context(settings, work);
     let first = settings.models.iter().find(|model| model.does(work));
-    let small = first.is_some_and(|model| !llm::is_hosted(model) && model.context <= SMALL_CONTEXT);
+    let small = first.is_some_and(llm::is_small);
     let tools = if small { 6 } else { (context / 350).max(24) };
-    let (fit, system) =
-        (sources.selector.fit(request, sources.embedder), system(&sources, history));
-    let tools = fit.tools(
-        sources.tools,
-        &history.tools,
-        Budget { small, tools, bytes: history::bytes_in(context / 3) },
+    let fit = sources.selector.fit(request, sources.embedder);
+    let specialists = agents::specialists(sources.folder);
+    let specialist = fit.one_of(&specialists, |agent| (&*agent.name, &*agent.description)).cloned();
+    let system = specialist.as_ref().map_or_else(
+        || system(&sources, history),
+        |agent| {
+            let instructions = agent.instructions_within(history::bytes_in(context / 4));
+            say!("prompt-specialist", instructions = instructions)
+        },
     );
+    let tools = match &specialist {
+        Some(agent) => crate::tools::named(sources.tools, &agent.tools),
+        None => fit.tools(
+            sources.tools,
+            &history.tools,
+            Budget { small, tools, bytes: history::bytes_in(context / 3) },
+        ),
+    };
 
-    let skill = fit.skill(sources.skills).map(|skill| {
+    let skill = fit.one_of(sources.skills, |skill| (&*skill.name, &*skill.description));
+    let skill = skill.map(|skill| {
         let kept = &skill.instructions
             [..skill.instructions.floor_char_boundary(history::bytes_in(context / 5))];
         say!("prompt-skill", name = &skill.name, instructions = kept)
@@ -98,6 +112,7 @@ pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
         exposure: exposure(earlier, &messages),
         prompt: Prompt { system, messages, tools },
         room,
+        specialist,
     }
 }
 
@@ -133,9 +148,4 @@ fn system(Sources { settings, folder, tools, faults, .. }: &Sources, history: &H
             .map(|text| say!("prompt-summary", summary = text)),
     ];
     parts.into_iter().flatten().collect::<Vec<String>>().join("\n")
-}
-
-/// Text from outside, between marks that it cannot forge.
-pub fn marked(text: &str) -> String {
-    say!("prompt-outside", mark = format!("{:08x}", fastrand::u32(..)), text = text)
 }

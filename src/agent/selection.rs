@@ -1,15 +1,12 @@
-//! Chooses the tools and the skill that bear on a request, by meaning and within a budget.
+//! Chooses the tools, the skill and the agent that bear on a request, by meaning and within a budget.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use serde_json::Value;
-
 use crate::embedding::Embedder;
-use crate::extensions::skills::Skill;
 use crate::language::fold;
 use crate::llm::ToolSpec;
-use crate::tools::Description;
+use crate::tools::{Description, brief};
 
 /// The cosine from which a tool is worth a small model's attention, and a skill any model's.
 const RELEVANT: f32 = 0.2;
@@ -18,7 +15,6 @@ const SKILL_RELEVANT: f32 = 0.4;
 const CLOSE_BEHIND: f32 = 0.08;
 /// A question can need these whatever it is about, and one is of little use without the other.
 const WEB: [&str; 2] = ["web.search", "web.read"];
-const LONGEST_PURPOSE: usize = 300;
 
 /// How much may be offered.
 #[derive(Clone, Copy)]
@@ -97,15 +93,16 @@ impl Fit<'_> {
             .map(|(_, tool)| tool)
     }
 
-    /// The skill that the request names, or else the one that fits it best, if any fits.
-    pub fn skill<'s>(&self, skills: &'s [Skill]) -> Option<&'s Skill> {
-        let named = |skill: &Skill| {
-            format!(" {} ", fold(self.request)).contains(&format!(" {} ", fold(&skill.name)))
+    /// The skill or agent that the request names, or else the one that fits it best, if any fits.
+    /// `about` gives the name and the description of each.
+    pub fn one_of<'s, T>(&self, all: &'s [T], about: fn(&T) -> (&str, &str)) -> Option<&'s T> {
+        let score = |one: &'s T| {
+            let (name, description) = about(one);
+            let named = format!(" {} ", fold(self.request)).contains(&format!(" {} ", fold(name)));
+            (if named { 1.0 } else { self.score(description) }, one)
         };
-        let score =
-            |skill| (if named(skill) { 1.0 } else { self.score(&skill.description) }, skill);
-        let best = skills.iter().map(score).max_by(|one, other| one.0.total_cmp(&other.0));
-        best.filter(|(score, _)| *score >= SKILL_RELEVANT).map(|(_, skill)| skill)
+        let best = all.iter().map(score).max_by(|one, other| one.0.total_cmp(&other.0));
+        best.filter(|(score, _)| *score >= SKILL_RELEVANT).map(|(_, one)| one)
     }
 
     fn score_tool(&self, name: &str, purpose: &str) -> f32 {
@@ -127,32 +124,6 @@ impl Fit<'_> {
 
 pub fn size(tool: &ToolSpec) -> usize {
     tool.name.len() + tool.purpose.len() + tool.schema.to_string().len()
-}
-
-/// Without what tells a model nothing.
-fn brief(Description { name, mut purpose, mut schema, .. }: Description) -> ToolSpec {
-    purpose.truncate(purpose.floor_char_boundary(LONGEST_PURPOSE));
-    if let Some(schema) = schema.as_object_mut() {
-        schema.retain(|key, _| !["$schema", "title", "description"].contains(&key.as_str()));
-        schema.entry("properties").or_insert(Value::Object(Default::default()));
-    }
-    let arguments =
-        schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
-    for argument in arguments.filter_map(|(_, argument)| argument.as_object_mut()) {
-        argument.retain(|key, _| !["format", "title", "minimum"].contains(&key.as_str()));
-        // That an argument may be left out is already said by `required`.
-        if let Some([kind, null]) =
-            argument.get("type").and_then(Value::as_array).map(Vec::as_slice)
-            && null == "null"
-        {
-            argument["type"] = kind.clone();
-            argument
-                .get_mut("enum")
-                .and_then(Value::as_array_mut)
-                .map(|values| values.pop_if(|last| last.is_null()));
-        }
-    }
-    ToolSpec { name, purpose, schema }
 }
 
 #[cfg(test)]

@@ -37,7 +37,10 @@ impl Turn {
         voice: Voice,
         hosted: Option<bool>,
     ) -> Self {
-        let Opening { prompt, exposure, room } = opening;
+        let Opening { prompt, exposure, room, specialist } = opening;
+        if let Some(agent) = specialist {
+            calls.hand_to(&agent);
+        }
         calls.context.exposure = exposure;
         Self { prompt, outside: vec![], voice, hosted, calls, work, room, shortfalls: vec![] }
     }

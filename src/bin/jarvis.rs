@@ -1,5 +1,5 @@
 //! The service.
 
 fn main() -> std::process::ExitCode {
-    jarvis::cli::jarvis::main()
+    jarvis::web::pdf::serve_if_asked().unwrap_or_else(jarvis::cli::jarvis::main)
 }

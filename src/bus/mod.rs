@@ -4,6 +4,8 @@ mod error;
 mod interface;
 pub mod proxy;
 mod routine;
+mod task;
+pub mod task_proxy;
 
 use anyhow::{Context, Result, bail};
 use tokio::sync::broadcast::error::RecvError;
@@ -25,6 +27,16 @@ const SECOND_INSTANCE: &str =
 /// A routine's object.
 pub fn routine_path(id: Id) -> ObjectPath<'static> {
     format!("{PATH}/routines/{id}").try_into().expect("no number is negative")
+}
+
+/// A task's object.
+pub fn task_path(id: Id) -> ObjectPath<'static> {
+    format!("{PATH}/tasks/{id}").try_into().expect("no number is negative")
+}
+
+/// The number of the routine or the task at `path`.
+pub fn id_in(path: &str) -> Id {
+    path.rsplit('/').next().and_then(|id| id.parse().ok()).unwrap_or_default()
 }
 
 /// Connects to the session bus.
@@ -54,6 +66,11 @@ pub async fn serve(
     for routine in assistant.world.routines.all() {
         routine::add(objects, &assistant, routine.id).await?;
     }
+    objects.at(PATH, task::Manager(assistant.clone())).await?;
+    let task_changes = assistant.world.tasks.watch();
+    for task in assistant.world.tasks.all() {
+        task::add(objects, &assistant, task.id).await?;
+    }
     objects.at(PATH, ObjectManager).await?;
     let interface = objects.interface::<_, Interface>(PATH).await?;
     match bus.request_name_with_flags(NAME, RequestNameFlags::DO_NOT_QUEUE).await {
@@ -64,6 +81,7 @@ pub async fn serve(
         tokio::select! {
             failure = publish(&assistant, &interface) => failure.context("cannot send signals"),
             failure = routine::publish(objects, &assistant, changes) => failure.context("cannot publish the routines"),
+            failure = task::publish(objects, &assistant, task_changes) => failure.context("cannot publish the tasks"),
             () = bus.closed() => bail!("the session bus has gone"),
         }
     })

@@ -11,7 +11,7 @@ use crate::frontend::Assistant;
 use crate::routines::{Routine, Step};
 use crate::store::Id;
 
-/// Each is "say" or "request", and a text.
+/// Each is "say", "request" or "task", and a text.
 pub type Steps = Vec<(String, String)>;
 
 pub struct Interface {
@@ -108,6 +108,7 @@ impl Interface {
         let pair = |step| match step {
             Step::Say(text) => ("say".into(), text),
             Step::Request(text) => ("request".into(), text),
+            Step::Task(text) => ("task".into(), text),
         };
         self.read(|routine| routine.steps.into_iter().map(pair).collect())
     }

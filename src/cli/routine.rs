@@ -8,14 +8,15 @@ use zbus::fdo::ObjectManagerProxy;
 use super::client::{self, Client};
 use super::exit::Exit;
 use super::output::Output;
-use crate::bus::{self, proxy::RoutineProxy};
+use crate::bus::{self, id_in, proxy::RoutineProxy};
 use crate::frontend::Explanation;
 use crate::language::fold;
 use crate::store::Id;
 
 const WHEN: &str = "Such as \"every weekday at 7:30 am\", \"in 20 minutes\", \"at start-up\", \
     \"when the disk is above 90\", \"on signal backup\" or a crontab line";
-const STEP: &str = "A request such as \"what's the weather\", or \"say\" and a text";
+const STEP: &str = "A request such as \"what's the weather\", \"say\" and a text, \
+    or \"task\" and what to research";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -113,7 +114,7 @@ async fn read_steps(client: &Client, steps: Vec<String>) -> Result<Vec<(String, 
     let mut read = Vec::new();
     for step in steps {
         read.push(match step.trim().split_once(' ') {
-            Some((verb, text)) if fold(verb) == "say" => ("say".into(), text.trim().into()),
+            Some((verb, text)) if ["say", "task"].contains(&&*fold(verb)) => (fold(verb), text.trim().into()),
             _ => {
                 if serde_json::from_str::<Explanation>(&client.explain(&step, "").await?)?.command.is_none() {
                     eprintln!("jarvisctl: \"{step}\" is not a command; to have it said, start it with \"say\"");
@@ -123,10 +124,6 @@ async fn read_steps(client: &Client, steps: Vec<String>) -> Result<Vec<(String, 
         });
     }
     Ok(read)
-}
-
-fn id_in(path: &str) -> Id {
-    path.rsplit('/').next().and_then(|id| id.parse().ok()).unwrap_or_default()
 }
 
 async fn all(client: &Client) -> Result<Vec<Row>> {
@@ -191,7 +188,7 @@ impl Row {
             None => "off".into(),
         };
         let step = |(kind, text): &(String, String)| {
-            if kind == "say" { format!("say \"{text}\"") } else { text.clone() }
+            if kind == "request" { text.clone() } else { format!("{kind} \"{text}\"") }
         };
         let listed = steps.iter().map(step).collect::<Vec<_>>().join("; ");
         let is_named = steps.first().is_some_and(|(_, text)| !name.contains(text));

@@ -7,11 +7,13 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use crate::language::{self, Fields, Match, Pattern, Reader, Rules, Sentence, When};
+use crate::tasks::Order;
 use crate::tools::{Call, Detail};
 
 const SHARED: &str = include_str!("../../languages/en/grammar.toml");
 const COMMANDS: &str = include_str!("../../languages/en/commands.toml");
 const ROUTINE: &str = "routine.add";
+const TASK: &str = "task.start";
 
 pub static ENGLISH: LazyLock<Grammar> = LazyLock::new(|| load(&[SHARED, COMMANDS].concat()));
 
@@ -48,6 +50,7 @@ pub struct Grammar {
     aside: Sentences,
     question: Sentences,
     say: Sentences,
+    task: Sentences,
     pub commands: Vec<Entry>,
     answers: Vec<Answer>,
     pub follow_ups: Vec<FollowUp>,
@@ -168,7 +171,16 @@ impl<'a> Clause<'a> {
                     .any(|area| command.starts_with(area));
                 !(once && (clause.is_question() || (has_a_time && !entry.keeps_and)))
             };
-            fields["steps"] = steps(&Reader::new(&sentence), sentence.all(), &fits)?.into();
+            let reader = Reader::new(&sentence);
+            // Only after its time is such an errand plainly for later: "tonight, compare A and B".
+            let errand = || {
+                let text = reader.matches(&ENGLISH.task.0, sentence.all());
+                let text =
+                    text.filter(|_| entry.keeps_and).map(|_| sentence.written(sentence.all()));
+                Some(vec![json!({"task": text?})])
+            };
+            let found = steps(&reader, sentence.all(), &fits).or_else(errand)?;
+            fields["steps"] = found.into();
         }
         let open = slots.iter().any(|slot| slot.end == core.end);
         Some(Exact { entry, call: Call { tool: entry.command.clone(), arguments: fields }, open })
@@ -196,11 +208,15 @@ fn steps(
             return Some(json!({"say": fields["text"]}));
         }
         let mut entries = ENGLISH.commands.iter().filter(|entry| entry.command != ROUTINE);
-        let Exact { entry, .. } = entries.find_map(|entry| clause.read(entry))?;
+        let Exact { entry, call, .. } = entries.find_map(|entry| clause.read(entry))?;
         let fit = !entry.partial
             && !entry.command.starts_with("assistant.")
             && fits(&entry.command, &clause);
-        fit.then(|| json!({"request": reader.sentence.written(words)}))
+        let order = serde_json::from_value::<Order>(call.arguments.into()).ok();
+        fit.then(|| match order.filter(|_| entry.command == TASK) {
+            Some(order) => json!({"task": order.to_string()}),
+            None => json!({"request": reader.sentence.written(words)}),
+        })
     };
     let commas = (words.start + 1..words.end).filter(|&at| reader.sentence.has_comma_after(at - 1));
     let commas = commas.map(|at| (words.start..at, at..words.end));

@@ -130,3 +130,16 @@ pub enum Policy {
     /// It never runs, and no model hears of it.
     Deny,
 }
+
+impl Policy {
+    /// The one among `policies` for a tool: its own, or else its area's.
+    pub fn of(tool: &str, policies: &BTreeMap<String, Self>) -> Option<Self> {
+        let area = tool.split('.').next().unwrap_or(tool);
+        [tool, area, &format!("{area}.*")].into_iter().find_map(|key| policies.get(key)).copied()
+    }
+
+    /// Whether `policies` leave a tool that only reads free to run with nobody there.
+    pub fn runs_unasked(tool: &str, policies: &BTreeMap<String, Self>) -> bool {
+        matches!(Self::of(tool, policies), None | Some(Self::Allow))
+    }
+}

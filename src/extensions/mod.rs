@@ -2,7 +2,6 @@
 
 mod child;
 mod connection;
-mod files;
 mod plugin;
 mod provider;
 mod sandbox;
@@ -23,6 +22,7 @@ use self::server::Server;
 use crate::config::Settings;
 use crate::config::chat::McpSettings;
 use crate::tools::{Effect, Gate};
+use crate::user_files;
 
 const MOST_PLUGINS: usize = 32;
 const LONGEST_AREA: usize = 32;
@@ -44,7 +44,7 @@ impl Extensions {
         folder: &Path,
         gate: &Gate,
     ) -> Vec<String> {
-        let (plugins, mut problems) = files::list(&folder.join("plugins"), MOST_PLUGINS);
+        let (plugins, mut problems) = user_files::list(&folder.join("plugins"), MOST_PLUGINS);
         self.servers = settings.mcp.iter().map(|wanted| self.kept_or_new(wanted)).collect();
         let servers = self.servers.iter().map(|server| server.clone() as Arc<dyn Provider>);
         let plugins = (plugins.into_iter().filter(|path| !path.is_dir()))

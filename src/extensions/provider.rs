@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use crate::language::wording::one_line;
 use crate::say;
 use crate::tools::{Arguments, Outcome, Status, Tool};
 
@@ -132,12 +133,6 @@ pub fn report(provider: &dyn Provider, problem: &str) -> String {
 pub fn is_plain(name: &str, marks: &str, longest: usize) -> bool {
     (1..=longest).contains(&name.len())
         && name.chars().all(|letter| letter.is_ascii_alphanumeric() || marks.contains(letter))
-}
-
-/// With no line breaks, and nothing that a terminal would obey.
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// With no NUL either, which D-Bus cannot carry.

@@ -1,16 +1,12 @@
 //! Skills: instructions in `SKILL.md` files, which a model is given when they are relevant.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use yaml_rust2::YamlLoader;
+use anyhow::{Result, ensure};
 
-use super::files;
-use super::provider::one_line;
+use crate::user_files::{self, Instructions};
 
 const MOST_SKILLS: usize = 100;
-const MOST_BYTES: u64 = 32 << 10;
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 1024;
 
@@ -27,10 +23,10 @@ pub struct Skill {
 
 /// The skills in `folder`/skills, and a sentence on each that could not be read. This blocks.
 pub fn load(folder: &Path) -> (Vec<Skill>, Vec<String>) {
-    let (folders, mut problems) = files::list(&folder.join("skills"), MOST_SKILLS);
+    let (folders, mut problems) = user_files::list(&folder.join("skills"), MOST_SKILLS);
     let mut skills: Vec<Skill> = Vec::new();
     for path in folders.iter().filter(|path| path.is_dir()).map(|path| path.join("SKILL.md")) {
-        let read = read(&path).and_then(|skill| {
+        let read = Instructions::read(&path).and_then(skill).and_then(|skill| {
             let is_new = skills.iter().all(|other| other.name != skill.name);
             ensure!(is_new, "another skill is named {:?}", skill.name);
             Ok(skill)
@@ -43,40 +39,23 @@ pub fn load(folder: &Path) -> (Vec<Skill>, Vec<String>) {
     (skills, problems)
 }
 
-fn read(path: &Path) -> Result<Skill> {
-    let file = path.metadata().context("cannot read it")?;
-    // Reading a pipe would never end.
-    ensure!(file.is_file(), "it is not a plain file");
-    ensure!(file.len() <= MOST_BYTES, "it is over {MOST_BYTES} bytes");
-    parse(&fs::read_to_string(path).context("cannot read it")?)
-}
-
-fn parse(text: &str) -> Result<Skill> {
-    let lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().collect();
-    let is_fence = |line: &&str| line.trim_end() == "---";
-    ensure!(lines.first().is_some_and(is_fence), "it must start with a line of ---");
-    let fence = lines[1..].iter().position(is_fence);
-    let fence = 1 + fence.context("its front matter must end with a line of ---")?;
-    // With the first fence, so that an error's line number is the file's.
-    let front = YamlLoader::load_from_str(&lines[..fence].join("\n"))
-        .context("its front matter is not YAML (a value with a colon needs quotes)")?;
-    let field = |key: &str, longest: usize| {
-        let value = front.first().and_then(|front| front[key].as_str()).map(one_line);
-        let value = value.filter(|value| !value.is_empty());
-        let value = value.with_context(|| format!("its front matter needs a {key}, as text"))?;
-        ensure!(value.chars().count() <= longest, "its {key} is over {longest} characters");
-        Ok(value)
-    };
-    let name = field("name", LONGEST_NAME)?;
-    let description = field("description", LONGEST_DESCRIPTION)?;
-    let instructions = lines[fence + 1..].join("\n").trim().to_owned();
-    ensure!(!instructions.is_empty(), "it has no instructions after its front matter");
-    Ok(Skill { name, description, instructions })
+fn skill(file: Instructions) -> Result<Skill> {
+    Ok(Skill {
+        name: file.line("name", LONGEST_NAME)?,
+        description: file.line("description", LONGEST_DESCRIPTION)?,
+        instructions: file.body,
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+
+    fn parse(text: &str) -> Result<Skill> {
+        skill(Instructions::parse(text)?)
+    }
 
     #[test]
     fn front_matter_may_be_written_in_any_usual_way() {

@@ -105,7 +105,7 @@ impl Pattern {
         Self::Slot {
             field: field.into(),
             kind: kind.into(),
-            lazy: lazy || ["text", "task"].contains(&kind),
+            lazy: lazy || ["text", "task", "topic"].contains(&kind),
         }
     }
 }

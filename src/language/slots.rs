@@ -9,9 +9,11 @@ use serde_json::{Value, json};
 use super::{ENGLISH, Reader, When, duration, numbers};
 
 /// The kinds that are read here rather than described in a data file, with the most words of each.
-const BUILT_IN: [(&str, usize); 17] = [
+const BUILT_IN: [(&str, usize); 19] = [
     ("text", usize::MAX),
     ("task", usize::MAX),
+    ("topic", usize::MAX),
+    ("address", 80),
     ("items", 60),
     ("name", 3),
     ("place", 5),
@@ -34,6 +36,9 @@ static FIGURES: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\d\d?)[:.]?(\d\d)(?
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?(/\d\d|/\d{4})?|\d\d?\.\d\d?\.\d{4})$")
 });
+
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)^(https?://\S+|([a-z0-9-]+\.)+[a-z]{2,}(/\S*)?)$"));
 
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
@@ -61,6 +66,9 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
         "text" => Some(written()),
         // If it ends in a day, then that was part of a time that could not be read.
         "task" => (!words.iter().rev().take(3).any(|word| is_day(word))).then(written),
+        // Only a model that has the conversation can tell what "these three" are.
+        "topic" => (!refers_back(&words)).then(written),
+        "address" => address(reader.sentence.written(range.clone())),
         "items" => items(reader, range.clone()),
         "name" => is_name(&words).then(|| spelt(&words).into()),
         "place" => is_place(&words).then(written),
@@ -91,6 +99,19 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
             }
         }
     }
+}
+
+fn refers_back(words: &[&str]) -> bool {
+    ENGLISH.is("references", words[0]) || ENGLISH.is("pronouns", words[words.len() - 1])
+}
+
+/// "example.org/news" or "example dot org", as a full address.
+fn address(written: &str) -> Option<Value> {
+    let spelt = |word| ENGLISH.values["in_address"].get(word).map_or(word, String::as_str);
+    let pieces: Vec<&str> = written.split(' ').map(spelt).collect();
+    let spoken_signs = pieces.iter().skip(1).step_by(2).all(|sign| [".", "/", "-"].contains(sign));
+    let text = Some(pieces.concat()).filter(|text| spoken_signs && ADDRESS.is_match(text))?;
+    Some(if text.contains("://") { text } else { format!("https://{text}") }.into())
 }
 
 /// A kind such as `1-31` is a whole number in that range.

@@ -17,6 +17,18 @@ pub fn sentence(text: &str) -> String {
     capitalised(text) + if ended { "" } else { "." }
 }
 
+/// `text` with single spaces between its words, and no control characters.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|sign: char| sign.is_whitespace() || sign.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The same, cut after `longest` characters.
+pub fn short_line(text: &str, longest: usize) -> String {
+    let line = one_line(text);
+    line.char_indices().nth(longest).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn all_of(items: &[String]) -> String {
     joined(items, |most, last| say!("all-of", most = most, last = last))

@@ -7,16 +7,20 @@ use crate::say;
 
 /// Why no model answered.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Failure(String);
+pub struct Failure {
+    reason: String,
+    /// Whether a model was there, and it was the prompt or the answer that would not do.
+    pub of_the_request: bool,
+}
 
 impl Failure {
     /// The reason, as a sentence that can be spoken.
     pub fn describe(&self) -> String {
-        wording::sentence(&self.0)
+        wording::sentence(&self.reason)
     }
 
     pub(super) fn no_model() -> Self {
-        Self(say!("llm-none"))
+        Self { reason: say!("llm-none"), of_the_request: false }
     }
 
     pub(super) fn of(model: &ModelSettings, fault: Fault) -> Self {
@@ -24,7 +28,7 @@ impl Failure {
             true => say!("llm-hosted-server", host = address::host(model)),
             false => say!("llm-local-server"),
         };
-        Self(match fault {
+        let reason = match fault {
             Fault::KeyMissing => say!("llm-key-missing", server = server),
             Fault::KeyRefused => say!("llm-key-refused", server = server),
             Fault::Quota(_) => say!("llm-quota", server = server),
@@ -39,6 +43,16 @@ impl Failure {
             Fault::Unreadable => say!("web-unreadable", source = server),
             Fault::AnswerTooLong => say!("llm-answer-too-long"),
             Fault::Empty => say!("llm-empty"),
-        })
+        };
+        let of_the_request = matches!(
+            fault,
+            Fault::NoTools
+                | Fault::PromptTooLong
+                | Fault::Rejected(400 | 422)
+                | Fault::Unreadable
+                | Fault::AnswerTooLong
+                | Fault::Empty
+        );
+        Self { reason, of_the_request }
     }
 }

@@ -3,6 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use tokio::sync::watch;
+
 use super::exchange::{self, Deadlines};
 use super::rests::Rests;
 use super::styles::Styles;
@@ -15,9 +17,31 @@ pub struct Ladder {
     clients: Clients,
     rests: Mutex<Rests>,
     styles: Styles,
+    conversing: watch::Sender<usize>,
+}
+
+/// Counts as one request for as long as it lives.
+struct Counted<'a>(&'a watch::Sender<usize>);
+
+impl<'a> Counted<'a> {
+    fn among(count: &'a watch::Sender<usize>) -> Self {
+        count.send_modify(|count| *count += 1);
+        Self(count)
+    }
+}
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.send_modify(|count| *count -= 1);
+    }
 }
 
 impl Ladder {
+    /// How many requests that somebody is waiting for are under way.
+    pub fn conversing(&self) -> watch::Receiver<usize> {
+        self.conversing.subscribe()
+    }
+
     /// The first answer from those of `models` that may do this `work`. It is empty only if the
     /// last message is a result. Dropping the future cancels the request.
     pub async fn answer(
@@ -27,6 +51,7 @@ impl Ladder {
         prompt: &Prompt,
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<Answer, Failure> {
+        let _counted = (work == Work::Conversation).then(|| Counted::among(&self.conversing));
         let allowed = models.iter().filter(|model| model.does(work));
         let order = self.rests().order(allowed, SystemTime::now());
         let mut faults = Vec::new();

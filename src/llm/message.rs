@@ -1,6 +1,9 @@
 //! A conversation with a model, in the one form that each protocol is translated from.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::say;
 
 /// Everything that a model is given for one answer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,7 +17,8 @@ pub struct Prompt {
 }
 
 /// One entry in a conversation.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Message {
     /// What the user said.
     User(String),
@@ -32,7 +36,7 @@ pub enum Message {
 }
 
 /// A model's whole answer, with no reasoning in it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     /// Its words.
     pub text: String,
@@ -41,7 +45,7 @@ pub struct Answer {
 }
 
 /// A model's wish to run a tool.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
     /// Unique within the conversation, even if the server gave none.
     pub id: String,
@@ -62,4 +66,9 @@ pub struct ToolSpec {
     pub purpose: String,
     /// The JSON Schema of its arguments, with no references in it.
     pub schema: Value,
+}
+
+/// Text from outside, between marks that it cannot forge.
+pub fn marked(text: &str) -> String {
+    say!("prompt-outside", mark = format!("{:08x}", fastrand::u32(..)), text = text)
 }

@@ -22,9 +22,12 @@ pub use self::address::is_hosted;
 pub use self::failure::Failure;
 use self::fault::Fault;
 pub use self::ladder::Ladder;
-pub use self::message::{Answer, Message, Prompt, ToolCall, ToolSpec};
+pub use self::message::{Answer, Message, Prompt, ToolCall, ToolSpec, marked};
 use self::server::{Clients, Server};
 use crate::config::chat::ModelSettings;
+
+/// A local model with no more context than this is taken to be a small one.
+const SMALL_CONTEXT: usize = 16_384;
 
 /// Something that happens while an answer is on its way.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,4 +59,9 @@ pub async fn list_models(model: &ModelSettings) -> Result<Vec<String>, Failure> 
 /// The name under which the key of `model` is kept.
 pub fn key_name(model: &ModelSettings) -> String {
     model.key_name.clone().unwrap_or_else(|| address::host(model))
+}
+
+/// Whether `model` is likely to be slow, and to do best with short prompts and few choices.
+pub fn is_small(model: &ModelSettings) -> bool {
+    !is_hosted(model) && model.context <= SMALL_CONTEXT
 }

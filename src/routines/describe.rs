@@ -7,12 +7,14 @@ use super::{Event, Kind, Problem, Routine, Schedule, Step, Trigger};
 use crate::config::settings::ClockSettings;
 use crate::language::wording::{self, all_of, duration, one_of, ordinal};
 use crate::say;
+use crate::tasks::Order;
 
 impl Routine {
     /// Its name, or else what it does.
     pub fn title(&self) -> String {
         let step = |step: &Step| match step {
             Step::Say(text) if self.kind == Kind::Routine => say!("step-say", text = text),
+            Step::Task(text) => Order::parse(text).title(),
             _ => step.text().into(),
         };
         match (self.kind, &self.name) {

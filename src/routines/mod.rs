@@ -69,6 +69,8 @@ pub enum Step {
     Say(String),
     /// Runs this request as if the user had made it, and says the reply.
     Request(String),
+    /// Starts a background task that researches this, and writes a report.
+    Task(String),
 }
 
 /// When a routine fires.
@@ -122,7 +124,7 @@ impl Kind {
 impl Step {
     /// What it says or asks.
     pub fn text(&self) -> &str {
-        let (Self::Say(text) | Self::Request(text)) = self;
+        let (Self::Say(text) | Self::Request(text) | Self::Task(text)) = self;
         text
     }
 }
@@ -165,12 +167,14 @@ impl Routine {
 
     /// A firing that is found this late, after sleep or downtime, is missed.
     pub fn too_late(&self) -> TimeDelta {
+        let allowance = |step: &Step| match step {
+            Step::Request(_) => TimeDelta::minutes(45),
+            Step::Say(_) => TimeDelta::hours(2),
+            Step::Task(_) => TimeDelta::hours(6),
+        };
         match self.kind {
             Kind::Alarm => timers::TOO_LATE,
-            _ if self.steps.iter().any(|step| matches!(step, Step::Request(_))) => {
-                TimeDelta::minutes(45)
-            }
-            _ => TimeDelta::hours(2),
+            _ => self.steps.iter().map(allowance).min().unwrap_or(TimeDelta::hours(2)),
         }
     }
 }

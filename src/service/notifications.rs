@@ -22,11 +22,14 @@ pub enum Subject {
     Ringing(Id),
     Reminder(Id),
     Confirmation(u64),
+    /// The report of this task.
+    Report(Id),
 }
 
 /// What the user did with one.
 pub enum Pressed {
     Snooze,
+    /// Or Open.
     Confirm,
     /// Or Deny, or it was dismissed.
     Done,
@@ -56,6 +59,10 @@ impl Notifications {
             Subject::Confirmation(_) => notification
                 .action("confirm", &say!("button-confirm"))
                 .action("deny", &say!("button-deny")),
+            Subject::Report(_) => notification
+                .icon("text-x-generic")
+                .action("default", &say!("button-open"))
+                .action("confirm", &say!("button-open")),
             _ => notification
                 .action("snooze", &say!("button-snooze"))
                 .action("done", &say!("button-done")),
@@ -71,7 +78,9 @@ impl Notifications {
                 NotificationResponse::Action(action) if action == "snooze" => {
                     pressed(Pressed::Snooze)
                 }
-                NotificationResponse::Action(action) if action == "confirm" => {
+                NotificationResponse::Action(action)
+                    if action == "confirm" || matches!(subject, Subject::Report(_)) =>
+                {
                     pressed(Pressed::Confirm)
                 }
                 NotificationResponse::Closed(reason)
@@ -97,9 +106,10 @@ impl Notifications {
         self.take(|old| old == subject);
     }
 
-    /// Takes down those that mean nothing once Jarvis has stopped. A reminder's words still do.
+    /// Takes down those that mean nothing once Jarvis has stopped. A reminder's or a report's words still do.
     pub async fn withdraw_passing(&self) {
-        let tasks = self.take(|subject| !matches!(subject, Subject::Reminder(_)));
+        let tasks =
+            self.take(|subject| !matches!(subject, Subject::Reminder(_) | Subject::Report(_)));
         tokio::time::timeout(Duration::from_secs(1), futures_util::future::join_all(tasks))
             .await
             .ok();

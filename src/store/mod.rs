@@ -21,6 +21,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/1-timers.sql")),
     M::up(include_str!("migrations/2-records.sql")),
     M::up(include_str!("migrations/3-log.sql")),
+    M::up(include_str!("migrations/4-tasks.sql")),
 ];
 
 /// A handle on the database. Work runs off the async threads, in the order it was asked for.

@@ -12,6 +12,8 @@ mod news;
 mod note;
 mod outcome;
 mod routine;
+mod specs;
+mod task;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -27,15 +29,18 @@ mod world;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Pending};
 pub use self::outcome::{Attempt, CHANGED, Detail, Outcome, Status};
 use self::outcome::{ask, done, fail};
+pub use self::specs::{brief, named};
 pub use self::tool::{Effect, Reach, Tool};
 pub use self::world::{Caller, Context, RunNow, World};
+use crate::llm::ToolCall;
 
 /// A call's arguments, by name.
-pub type Arguments = serde_json::Map<String, serde_json::Value>;
+pub type Arguments = serde_json::Map<String, Value>;
 
 /// A request to run a tool.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,8 +54,20 @@ pub struct Call {
 
 impl Call {
     /// `arguments` is a JSON object.
-    pub fn new(tool: &str, arguments: serde_json::Value) -> Self {
+    pub fn new(tool: &str, arguments: Value) -> Self {
         Self { tool: tool.into(), arguments: serde_json::from_value(arguments).unwrap_or_default() }
+    }
+}
+
+impl From<&ToolCall> for Call {
+    fn from(ToolCall { name, arguments, .. }: &ToolCall) -> Self {
+        let arguments = match arguments {
+            Value::Object(arguments) => arguments.clone(),
+            Value::Null => Default::default(),
+            // No tool has such an argument, so the model is told what was wrong.
+            other => [("not a JSON object".into(), other.clone())].into_iter().collect(),
+        };
+        Self { tool: name.clone(), arguments }
     }
 }
 
@@ -71,6 +88,7 @@ pub fn built_in() -> Gate {
         news::tools,
         note::tools,
         routine::tools,
+        task::tools,
         timer::tools,
         translate::tools,
         undo::tools,

@@ -69,6 +69,10 @@ pub enum Detail {
     Level,
     /// What to work out.
     Sum,
+    /// Which background task is meant.
+    Task,
+    /// The address of a page.
+    Address,
     /// Whether a call may run.
     Confirmation,
 }

@@ -3,14 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Attempt, Context, Effect, Reach, Tool, done, fail};
+use super::{Attempt, Caller, Context, Effect, Reach, Tool, done, fail};
 use crate::say;
-use crate::web::{page, search};
+use crate::web::page::{self, LONGEST_PART};
+use crate::web::search;
 
 /// DuckDuckGo takes fewer than 500 characters, and quoting may add a few.
 const LONGEST_QUERY: usize = 400;
-/// In characters. A part fits in a small model's context with room to answer.
-const LONGEST_PART: usize = 6000;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -52,8 +51,11 @@ async fn find(Search { query }: Search, context: Context) -> Attempt {
     }
     let settings = &context.settings.web;
     let hits = search::find(&query, settings).await;
-    let hits = hits.map_err(|problem| fail(problem.describe(&search::name(settings))))?;
-    let outcome = done(say!("search-found", count = hits.len()));
+    let hits = hits.map_err(|problem| {
+        fail(problem.describe(&search::name(settings))).about("may_pass", problem.may_pass())
+    })?;
+    let addresses: Vec<&str> = hits.iter().map(|hit| &*hit.address).collect();
+    let outcome = done(say!("search-found", count = hits.len())).about("addresses", addresses);
     let listed: Vec<String> = hits.iter().map(ToString::to_string).collect();
     Ok(if listed.is_empty() { outcome } else { outcome.with_data(listed.join("\n\n")) })
 }
@@ -62,12 +64,10 @@ async fn read(Page { url, part }: Page, context: Context) -> Attempt {
     let (source, part) = (page::name(&url), part.unwrap_or(1));
     let document = page::read(&url, &context.settings.web).await;
     let document = document.map_err(|problem| fail(problem.describe(&source)))?;
-    let parts = document.parts(LONGEST_PART);
-    let text = part.checked_sub(1).and_then(|index| parts.get(index)).ok_or_else(|| {
-        fail(say!("page-no-part", source = &source, part = part, parts = parts.len()))
-    })?;
-    let more = (part < parts.len()).then(|| say!("page-goes-on", next = part + 1));
-    let data = [document.title.as_deref(), Some(text), more.as_deref()];
-    let reply = say!("page-read", source = source, part = part, parts = parts.len());
-    Ok(done(reply).with_data(data.into_iter().flatten().collect::<Vec<_>>().join("\n\n")))
+    // A task saves the whole page, to check quotes against.
+    if context.caller == Caller::Task {
+        return Ok(done(String::new()).about("title", document.title).with_data(document.text));
+    }
+    let (reply, data) = page::part(&document, part, LONGEST_PART, &source).map_err(fail)?;
+    Ok(done(reply).with_data(data))
 }

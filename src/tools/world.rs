@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use chrono::{DateTime, Local, Utc};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use super::list::List;
 use super::note::Note;
@@ -13,6 +13,8 @@ use crate::config::Settings;
 use crate::llm::Ladder;
 use crate::routines::{self, Missed, Routine};
 use crate::store::{Store, Table};
+use crate::tasks::Task;
+use crate::tasks::agents::{self, Agent};
 use crate::timers::Timer;
 use crate::web::Web;
 
@@ -30,6 +32,10 @@ pub struct World {
     pub routines: Table<Routine>,
     /// What did not reach the user.
     pub missed: Table<Missed>,
+    /// The background tasks.
+    pub tasks: Table<Task>,
+    /// The agents that may be given one.
+    pub agents: watch::Sender<Vec<Agent>>,
     /// The words of the reminder that fired last, and when, for "snooze".
     pub last_reminder: Mutex<Option<(String, DateTime<Utc>)>>,
     /// The chat models, and which of them are resting.
@@ -71,6 +77,8 @@ pub enum Caller {
     Model,
     /// A step of a routine.
     Routine,
+    /// A background task, within its agent's grant.
+    Task,
     /// Another program, such as an MCP client.
     Program,
 }
@@ -107,6 +115,8 @@ impl World {
             timers: Table::load(store.clone()).await?,
             routines: Table::load(store.clone()).await?,
             missed: Table::load(store.clone()).await?,
+            tasks: Table::load(store.clone()).await?,
+            agents: watch::Sender::new(agents::shipped()),
             lists: Table::load(store.clone()).await?,
             notes: Table::load(store.clone()).await?,
             last_reminder: Mutex::default(),

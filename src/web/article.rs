@@ -4,6 +4,7 @@ use dom_smoothie::{Config, Readability, TextMode};
 
 use super::document::Document;
 use super::{Problem, markup};
+use crate::language::wording::short_line;
 
 const LONGEST_TITLE: usize = 200;
 
@@ -14,7 +15,7 @@ pub fn extract(html: &str) -> Result<Document, Problem> {
     let article = Readability::with_document(tree, None, Some(config))
         .and_then(|mut reader| reader.parse())
         .map_err(|_| Problem::Empty)?;
-    let title = markup::one_line(&article.title, LONGEST_TITLE);
+    let title = short_line(&article.title, LONGEST_TITLE);
     Ok(Document {
         title: Some(title).filter(|title| !title.is_empty()),
         text: article.text_content.trim().into(),

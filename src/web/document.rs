@@ -6,7 +6,11 @@ use std::path::Path;
 use encoding_rs::Encoding;
 use serde::Serialize;
 
-use super::{MOST_BYTES, Problem, article, markup};
+use super::{MOST_BYTES, Problem, article, markup, pdf};
+use crate::language::wording::short_line;
+
+/// No text has a control character in every so many, and random bytes have more.
+const BINARY_SHARE: usize = 20;
 
 /// The words of a page or a file.
 #[derive(Debug, PartialEq, Serialize)]
@@ -24,6 +28,8 @@ pub enum Format {
     Html,
     /// Plain text, Markdown or JSON, which is kept as it is.
     Text,
+    /// A PDF, of which the text is kept.
+    Pdf,
 }
 
 impl Format {
@@ -35,6 +41,7 @@ impl Format {
             "text/plain" | "text/markdown" | "text/x-markdown" | "application/json" => {
                 Ok(Self::Text)
             }
+            "application/pdf" | "application/x-pdf" => Ok(Self::Pdf),
             _ if name.ends_with("+json") => Ok(Self::Text),
             _ => Err(Self::unknown(&name)),
         }
@@ -45,13 +52,14 @@ impl Format {
         match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "html" | "htm" | "xhtml" => Ok(Self::Html),
             "" | "txt" | "text" | "md" | "markdown" | "json" => Ok(Self::Text),
+            "pdf" => Ok(Self::Pdf),
             other => Err(Self::unknown(other)),
         }
     }
 
     /// The name is spoken and a stranger chose it, so only its first word is kept.
     fn unknown(name: &str) -> Problem {
-        Problem::Format(markup::one_line(name.split(' ').next().unwrap_or_default(), 40))
+        Problem::Format(short_line(name.split(' ').next().unwrap_or_default(), 40))
     }
 }
 
@@ -69,6 +77,11 @@ pub fn load(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn is_binary(text: &str) -> bool {
+    let odd = |sign: &char| sign.is_ascii_control() && !"\t\n\r\x0c\x1b".contains(*sign);
+    text.chars().filter(odd).count() * BINARY_SHARE > text.chars().count()
+}
+
 impl Document {
     /// Reads `bytes`, away from the async thread. With no `encoding`, they declare their own.
     pub async fn read(
@@ -76,12 +89,20 @@ impl Document {
         format: Format,
         encoding: Option<&'static Encoding>,
     ) -> Result<Self, Problem> {
+        // Servers often give a PDF some other type, or none.
+        let (bytes, encoding, format) = match format == Format::Pdf || bytes.starts_with(b"%PDF-") {
+            true => (pdf::text(bytes).await?, Some(encoding_rs::UTF_8), Format::Pdf),
+            false => (bytes, encoding, format),
+        };
         markup::apart(move || {
             let source = encoding
                 .map_or_else(|| markup::decode(&bytes), |encoding| encoding.decode(&bytes).0);
+            if format != Format::Pdf && is_binary(&source) {
+                return Err(Problem::Binary);
+            }
             let mut document = match format {
                 Format::Html => article::extract(&source)?,
-                Format::Text => Self { title: None, text: source.trim_end().into() },
+                Format::Text | Format::Pdf => Self { title: None, text: source.trim_end().into() },
             };
             // A terminal would obey them.
             document.text.retain(|sign| !sign.is_control() || matches!(sign, '\n' | '\t'));
@@ -125,6 +146,7 @@ mod tests {
             (b"<meta charset=iso-8859-1><p>Caf\xe9".to_vec(), "Café"),
             (b"<meta http-equiv=\"Content-Type\" content=\"text/html; charset=Shift_JIS\"><p>\x93\xfa".to_vec(), "日"),
             (utf16, "Café"),
+            (b"<p>Caf\xe9".to_vec(), "Café"),
             ("<p>Café\u{1b}".into(), "Café"),
         ] {
             assert_eq!(Document::read(bytes, Format::Html, None).await.unwrap().text, text);

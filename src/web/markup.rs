@@ -21,22 +21,23 @@ const REOPENED: [&str; 14] = [
 const MOST_COPIED_BYTES: usize = 128 << 20;
 /// The limits are checked after each tag, or after this many bytes without one.
 const LONGEST_PIECE: usize = 4096;
-const STACK_BYTES: usize = 16 << 20;
 
-/// Runs `work` on a thread of its own, which neither a caller nor the program's exit waits long for.
+/// Runs `work` in the background, where a caller does not wait long for it.
 pub async fn apart<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
-    let (sender, result) = tokio::sync::oneshot::channel();
-    let thread = std::thread::Builder::new().name("reader".into()).stack_size(STACK_BYTES);
-    thread.spawn(move || sender.send(work()).is_ok()).map_err(|_| Failure::Unreadable)?;
-    let result = tokio::time::timeout(PATIENCE, result).await.map_err(|_| Problem::Tangled)?;
-    result.map_err(|_| Failure::Unreadable)?
+    let result = tokio::time::timeout(PATIENCE, crate::background::run(work)).await;
+    result.map_err(|_| Problem::Tangled)?.ok_or(Failure::Unreadable)?
 }
 
 /// `bytes` as text, in the encoding that they declare.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    fhp_encoding::detect(bytes).decode(bytes).0
+    let (text, encoding, damaged) = fhp_encoding::detect(bytes).decode(bytes);
+    // Where nothing beyond ASCII reads as UTF-8, browsers too fall back on this.
+    let legacy = damaged
+        && encoding == encoding_rs::UTF_8
+        && text.chars().all(|sign| sign.is_ascii() || sign == char::REPLACEMENT_CHARACTER);
+    if legacy { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text }
 }
 
 /// The tree of `html`. The work grows with the square of its depth, so it is stopped part-way.
@@ -94,13 +95,6 @@ impl Tracer for OpenElements<'_> {
             self.copy_bytes.update(|sum| sum + bytes);
         }
     }
-}
-
-/// `text` on one line with no control characters, cut to `longest` characters.
-pub fn one_line(text: &str, longest: usize) -> String {
-    let words = text.split(|sign: char| sign.is_whitespace() || sign.is_control());
-    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    line.char_indices().nth(longest).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 #[cfg(test)]

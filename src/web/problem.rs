@@ -21,6 +21,10 @@ pub enum Problem {
     Format(String),
     /// The markup is too deep or too large to parse.
     Tangled,
+    /// The PDF is damaged or locked, or needs too much memory.
+    BadPdf,
+    /// It is said to be text, and is not.
+    Binary,
     /// There are no words in it.
     Empty,
     /// The search engine is turning this machine away.
@@ -32,6 +36,15 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Whether the same request may well succeed a little later.
+    pub fn may_pass(&self) -> bool {
+        use Failure::{Refused, Slow, Unreachable};
+        matches!(
+            self,
+            Self::Blocked | Self::EnginesDown | Self::Failure(Unreachable | Slow | Refused(500..))
+        )
+    }
+
     /// What went wrong with `source`, such as "the page at example.org", as a sentence.
     pub fn describe(&self, source: &str) -> String {
         wording::sentence(&match self {
@@ -42,6 +55,8 @@ impl Problem {
             Self::Redirects => say!("page-redirects", source = source),
             Self::Format(format) => say!("page-format", source = source, format = format),
             Self::Tangled => say!("page-tangled", source = source),
+            Self::BadPdf => say!("page-bad-pdf", source = source),
+            Self::Binary => say!("page-binary", source = source),
             Self::Empty => say!("page-empty", source = source),
             Self::Blocked => say!("search-blocked", source = source),
             Self::JsonOff => say!("search-json-off", source = source),

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::markup::one_line;
 use super::{Problem, address, duckduckgo, searxng};
 use crate::config::chat::WebSettings;
+use crate::language::wording::short_line;
 use crate::say;
 
 const MOST_HITS: usize = 5;
@@ -17,7 +17,8 @@ const LONGEST_SNIPPET: usize = 300;
 #[derive(Debug, PartialEq)]
 pub struct Hit {
     title: String,
-    address: String,
+    /// Where the page is.
+    pub address: String,
     snippet: String,
 }
 
@@ -57,9 +58,9 @@ impl Hit {
     pub(super) fn new(title: &str, address: &str, snippet: &str) -> Option<Self> {
         let address = String::from(address::parse(address).ok()?);
         (address.len() <= LONGEST_ADDRESS).then(|| Self {
-            title: one_line(title, LONGEST_TITLE),
+            title: short_line(title, LONGEST_TITLE),
             address,
-            snippet: one_line(snippet, LONGEST_SNIPPET),
+            snippet: short_line(snippet, LONGEST_SNIPPET),
         })
     }
 }

@@ -4,36 +4,66 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use crate::rig::{Card, Process, Ran, Rig, Watch, eventually};
+use crate::tasks::{library, report};
 
 const SLOW_MODEL: Duration = Duration::from_secs(300);
+
+struct Llama<'a> {
+    rig: &'a Rig,
+    address: std::net::SocketAddr,
+    _server: Process,
+}
+
+impl<'a> Llama<'a> {
+    fn start(rig: &'a Rig) -> Self {
+        let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let [program, model] =
+            ["LLAMA_SERVER", "LLAMA_MODEL"].map(|name| std::env::var(name).unwrap());
+        let options =
+            format!("--port {} --ctx-size 8192 --parallel 1 --temp 0 --metrics", address.port());
+        let mut server = rig.command(program);
+        server.args(["--model", &model]).args(options.split(' ')).stderr(Stdio::null());
+        let llama = Self { rig, address, _server: Process::spawn(&mut server) };
+        eventually("the model has loaded", || llama.get("health").code == 0);
+        llama
+    }
+
+    fn settings(&self) -> String {
+        format!("[[models]]\nurl = 'http://{}/v1'\nname = 'smollm2'\n", self.address)
+    }
+
+    fn get(&self, path: &str) -> Ran {
+        let url = format!("http://{}/{path}", self.address);
+        Ran::of(self.rig.command("curl").args(["--fail", &url]), b"")
+    }
+
+    fn metric(&self, name: &str) -> f64 {
+        let (all, start) = (self.get("metrics").ok(), format!("llamacpp:{name} "));
+        all.lines().find_map(|line| line.strip_prefix(&start)).unwrap().parse().unwrap()
+    }
+}
+
+#[test]
+#[ignore = "run it with tests/system/model"]
+fn a_small_local_model_writes_a_report_that_passes_its_check() {
+    let rig = Rig::new();
+    let (llama, (_library, web)) = (Llama::start(&rig), library());
+    rig.configure(&(web + &llama.settings()));
+    let _service = rig.start();
+    eprintln!("{}", rig.ctl(&["task", "start", "--follow", "what the island ferry costs"]).ok());
+    let report = report(&rig, 1);
+    eprintln!("{report}");
+    assert!(report.contains("9 euros"));
+    rig.ctl(&["task", "verify"]).ok();
+}
 
 #[test]
 #[ignore = "run it with tests/system/model"]
 fn a_small_local_model_converses_from_its_cache_and_uses_a_tool() {
     let rig = Rig::new();
-    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let [program, model] = ["LLAMA_SERVER", "LLAMA_MODEL"].map(|name| std::env::var(name).unwrap());
-    let options =
-        format!("--port {} --ctx-size 8192 --parallel 1 --temp 0 --metrics", address.port());
-    let _server = Process::spawn(
-        rig.command(program)
-            .args(["--model", &model])
-            .args(options.split(' '))
-            .stderr(Stdio::null()),
-    );
-    let get = |path| {
-        Ran::of(rig.command("curl").args(["--fail", &format!("http://{address}/{path}")]), b"")
-    };
-    let metric = |name: &str| -> f64 {
-        let all = get("metrics").ok();
-        all.lines()
-            .find_map(|line| line.strip_prefix(&format!("llamacpp:{name} ")))
-            .unwrap()
-            .parse()
-            .unwrap()
-    };
-    eventually("the model has loaded", || get("health").code == 0);
-    rig.configure(&format!("[[models]]\nurl = 'http://{address}/v1'\nname = 'smollm2'"));
+    let llama = Llama::start(&rig);
+    let metric = |name| llama.metric(name);
+    rig.configure(&llama.settings());
     let (card, _service) = (Card::plug_in(&rig), rig.start());
     let watch = Watch::new(&rig);
     let converse = |request| {

@@ -87,6 +87,42 @@ fn files_are_read_with_no_service() {
     }
 }
 
+/// A PDF of one page, with this stream as its content.
+pub fn pdf(content: &str) -> Vec<u8> {
+    let objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>/XObject<</X 4 0 R>>>>>>",
+        &format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()),
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ];
+    let (mut file, mut table) = ("%PDF-1.4\n".to_owned(), String::new());
+    for (number, object) in (1..).zip(objects) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let trailer = format!("trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len());
+    format!("{file}xref\n0 6\n0000000000 65535 f \n{table}{trailer}").into()
+}
+
+#[test]
+fn a_pdf_is_read_in_a_process_that_may_crash() {
+    let (rig, good) = (Rig::new(), pdf(&format!("BT /F 10 Tf 20 700 Td ({FIRST}) Tj ET")));
+    rig.write("ferry.pdf", &good);
+    assert_eq!(rig.ctl(&["read", "ferry.pdf"]).ok(), format!("{FIRST}\n"));
+    let host =
+        site(vec![("/a.pdf", 200, "Content-Type: application/octet-stream".into(), good.clone())]);
+    rig.configure(&format!("[web]\nprivate_hosts = '{host}'"));
+    assert!(rig.ctl(&["read", &format!("http://{host}/a.pdf")]).ok().starts_with(FIRST));
+    // Cut short, with a font that is not there, and drawing itself without end.
+    for bad in [good[..200].to_vec(), pdf("BT /G 10 Tf (a) Tj ET"), pdf("/X Do")] {
+        rig.write("bad.pdf", bad);
+        rig.ctl(&["read", "bad.pdf"]).fails(1, "is a PDF that is damaged");
+    }
+    rig.write("scan.pdf", pdf(""));
+    rig.ctl(&["read", "scan.pdf"]).fails(1, "I found no text");
+}
+
 #[test]
 fn a_private_host_is_read_only_if_listed_even_after_a_redirect() {
     let (rig, other) = (Rig::new(), Server::start(|_| (200, article().into())));

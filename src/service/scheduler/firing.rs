@@ -14,8 +14,9 @@ use crate::routines::{Kind, Missed, Routine, Step};
 use crate::say;
 use crate::service::notifications::{self, Notifications, Pressed, Subject};
 use crate::store::{Draft, Id};
+use crate::tasks::Order;
 use crate::timers::{self, Countdown, Timer};
-use crate::tools::{Call, Outcome, Status};
+use crate::tools::{Call, Caller, Context, Outcome, Status};
 
 /// So that a few slow routines hold up nothing, and thousands at once swamp nothing.
 const MOST_AT_ONCE: usize = 16;
@@ -177,10 +178,20 @@ impl Runner {
             outcomes.push(match step {
                 Step::Say(text) => Status::Done.saying(sentence(text)),
                 Step::Request(text) => self.request(text).await,
+                Step::Task(text) => self.start_task(text).await,
             });
         }
         self.state().running.remove(&routine.id);
         Some(Outcome::together(outcomes))
+    }
+
+    /// Only a failure is told, since the task announces its own end.
+    async fn start_task(&self, order: &str) -> Outcome {
+        let context =
+            Context { caller: Caller::Routine, unprompted: true, ..self.assistant.context() };
+        let call = Call::new("task.start", json!(Order::parse(order)));
+        let outcome = self.assistant.gate.run(&call, &context).await;
+        if outcome.status == Status::Done { Status::Done.saying("") } else { outcome }
     }
 
     async fn request(&self, text: &str) -> Outcome {

@@ -82,6 +82,15 @@ pub async fn run(
     }
 }
 
+/// When the quiet hours end, if these are they.
+pub fn quiet_until(assistant: &Assistant) -> Option<DateTime<Utc>> {
+    let now = Local::now();
+    let end = assistant.settings().routines.quiet_until(now.time())?;
+    let date = if end > now.time() { now.date_naive() } else { now.date_naive().succ_opt()? };
+    // In an hour that is repeated, their end may have come once already.
+    Some(routines::local_instant(date.and_time(end), &Local)).filter(|&end| end > now)
+}
+
 impl Scheduler {
     /// Settles what the last run left half done.
     async fn start(&mut self) {
@@ -139,11 +148,7 @@ impl Scheduler {
     }
 
     fn quiet_until(&self) -> Option<DateTime<Utc>> {
-        let now = Local::now();
-        let end = self.assistant.settings().routines.quiet_until(now.time())?;
-        let date = if end > now.time() { now.date_naive() } else { now.date_naive().succ_opt()? };
-        // In an hour that is repeated, their end may have come once already.
-        Some(routines::local_instant(date.and_time(end), &Local)).filter(|&end| end > now)
+        quiet_until(&self.assistant)
     }
 
     fn holds(&self, routine: &Routine) -> bool {

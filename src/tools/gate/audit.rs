@@ -14,7 +14,7 @@ const LONGEST_ARGUMENTS: usize = 2000;
 pub struct Entry {
     /// In RFC 3339.
     pub time: String,
-    /// "user", "model", "routine" or "program".
+    /// "user", "model", "routine", "task" or "program".
     pub caller: String,
     /// The tool's name.
     pub tool: String,

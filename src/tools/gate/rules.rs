@@ -56,10 +56,8 @@ fn address(text: &str) -> Option<Url> {
     Some(url)
 }
 
-/// The user's policy for a tool: its own, or else its area's.
 pub fn policy(name: &str, settings: &Settings) -> Option<Policy> {
-    let area = name.split('.').next().unwrap_or(name);
-    [name, area, &format!("{area}.*")].into_iter().find_map(|key| settings.tools.get(key)).copied()
+    Policy::of(name, &settings.tools)
 }
 
 pub fn verdict(tool: &Tool, call: &Call, exposure: &Exposure, settings: &Settings) -> Verdict {

@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use crate::routines::{self, Kind, Lean, Problem, Routine, Schedule, Step, Trigger};
 use crate::say;
+use crate::tasks::Order;
 use crate::tools::undo::Reversal;
-use crate::tools::{Attempt, Context, Detail, Outcome, ask, done, fail};
+use crate::tools::{Attempt, Context, Detail, Outcome, ask, done, fail, task};
 
 const MOST_ROUTINES: usize = 20_000;
 const MOST_STEPS: usize = 20;
@@ -66,6 +67,11 @@ pub async fn add_one(name: Option<String>, when: &str, step: Step, context: Cont
     routine(NewRoutine { when: Some(when.into()), steps: vec![step], name }, context).await
 }
 
+/// The first three firings of such a routine.
+pub fn plan_one(when: Option<String>, context: &Context) -> Option<Vec<DateTime<Local>>> {
+    plan(when, Kind::Routine, context)
+}
+
 pub async fn remind_again(text: String, due: DateTime<Utc>, context: Context) -> Attempt {
     add(
         Kind::Reminder,
@@ -103,7 +109,12 @@ pub fn resolve(
 }
 
 /// Refuses a routine that is too large, or that would do nothing.
-pub fn check(routine: &Routine) -> Result<(), Outcome> {
+pub fn check(routine: &Routine, context: &Context) -> Result<(), Outcome> {
+    for step in &routine.steps {
+        if let Step::Task(text) = step {
+            task::check(&Order::parse(text), context)?;
+        }
+    }
     let mut texts = routine.steps.iter().map(Step::text).chain(routine.name.as_deref());
     let fewest = usize::from(routine.kind != Kind::Alarm);
     if !(fewest..=MOST_STEPS * fewest).contains(&routine.steps.len())
@@ -124,7 +135,7 @@ async fn add(
     let (table, now) = (&context.world.routines, context.now);
     let mut draft = table.draft().await;
     let new = Routine::new(draft.new_id(), kind, trigger, steps, &now).named(name);
-    check(&new)?;
+    check(&new, &context)?;
     let when = new.trigger.describe(now, &context.settings.clock);
     let reply = match kind {
         Kind::Alarm => say!("alarm-set", title = new.title(), when = when),

@@ -43,7 +43,7 @@ pub async fn change(kind: Kind, edit: Edit, context: Context) -> Attempt {
             routine.name = Some(name.clone()).filter(|name| !name.is_empty());
         }
         routine.steps = edit.steps.clone().unwrap_or(routine.steps.clone());
-        check(routine)?;
+        check(routine, &context)?;
         draft.put(routine.clone());
     }
     let paused = chosen.iter().any(|routine| !routine.enabled);

@@ -11,7 +11,11 @@ use serde_json::{Value, json};
 struct Script {
     answers: VecDeque<Value>,
     requests: Vec<Value>,
+    rule: Option<Arc<Rule>>,
 }
+
+/// Gives the answer to a request, or none to fail it. It can tell from the client when that hangs up.
+type Rule = dyn Fn(&Value, &TcpStream) -> Option<Value> + Send + Sync;
 
 pub struct Model {
     pub address: String,
@@ -36,7 +40,8 @@ impl Model {
         let script = model.script.clone();
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
-                serve(client, &script);
+                let script = script.clone();
+                std::thread::spawn(move || serve(client, &script));
             }
         });
         model
@@ -52,6 +57,14 @@ impl Model {
 
     pub fn will(&self, answers: impl IntoIterator<Item = Value>) {
         self.script.lock().unwrap().answers = answers.into_iter().collect();
+    }
+
+    /// For requests whose order is not known.
+    pub fn follows(
+        &self,
+        rule: impl Fn(&Value, &TcpStream) -> Option<Value> + Send + Sync + 'static,
+    ) {
+        self.script.lock().unwrap().rule = Some(Arc::new(rule));
     }
 
     /// The requests that it has had since the last call.
@@ -72,10 +85,13 @@ fn serve(mut client: TcpStream, script: &Mutex<Script>) -> Option<()> {
     let length = head
         .iter()
         .find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok())?;
-    let request = serde_json::from_reader(reader.take(length)).ok()?;
-    let mut script = script.lock().unwrap();
-    script.requests.push(request);
-    let response = match script.answers.pop_front() {
+    let request: Value = serde_json::from_reader(reader.take(length)).ok()?;
+    let (next, rule) = {
+        let mut script = script.lock().unwrap();
+        script.requests.push(request.clone());
+        (script.answers.pop_front(), script.rule.clone())
+    };
+    let response = match next.or_else(|| rule?(&request, &client)) {
         None => "500 Error\r\n\r\n".into(),
         Some(delta) => {
             let chunk = json!({"choices": [{"index": 0, "delta": delta, "finish_reason": "stop"}]});

@@ -1,7 +1,7 @@
 //! A web server on loopback, which answers as a test tells it to.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 pub struct Server {
@@ -12,6 +12,14 @@ pub struct Server {
 impl Server {
     /// `answer` gives the status and the body for a path and its query.
     pub fn start(answer: impl Fn(&str) -> (u16, Vec<u8>) + Send + 'static) -> Self {
+        Self::raw(move |path, stream| {
+            let (status, body) = answer(path);
+            Self::send(stream, &format!("{status} Status"), &body);
+        })
+    }
+
+    /// `answer` writes the whole response.
+    pub fn raw(answer: impl Fn(&str, &TcpStream) + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {
             address: format!("http://{}", listener.local_addr().unwrap()),
@@ -19,17 +27,24 @@ impl Server {
         };
         let asked = server.asked.clone();
         std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
+            for stream in listener.incoming().flatten() {
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok);
                 let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-                let path = head[0].split(' ').nth(1).unwrap();
+                // A client may be killed before it asks.
+                let Some(path) = head.first().and_then(|line| line.split(' ').nth(1)) else {
+                    continue;
+                };
                 asked.lock().unwrap().push(path.into());
-                let (status, body) = answer(path);
-                let head = format!("HTTP/1.1 {status} Status\r\nConnection: close\r\n\r\n");
-                stream.write_all(&[head.into_bytes(), body].concat()).ok();
+                answer(path, &stream);
             }
         });
         server
+    }
+
+    /// `head` is a status, and perhaps lines of headers.
+    pub fn send(mut stream: &TcpStream, head: &str, body: &[u8]) {
+        let head = format!("HTTP/1.1 {head}\r\nConnection: close\r\n\r\n");
+        stream.write_all(&[head.as_bytes(), body].concat()).ok();
     }
 
     /// The paths that have been asked for since the last call.
