@@ -40,6 +40,7 @@ step-task = have the { $agent } agent work on { $text }
 ## Announcements
 
 task-ready = The report on { $title } is ready.
+summary-passage = One source says: { $text }
 task-failed = I couldn't finish { $title }.
 button-open = Open the report
 task-needs-model = It needs a chat model.
@@ -87,7 +88,7 @@ note-no-model = No model could be reached for the write-up. { $reason }
 flaw-no-source = it cites no quote that was found
 flaw-number = its number { $number } is not in the words that it cites
 flaw-quote = it quotes words that are not in its source
-flaw-wording = it says what its quotes do not
+flaw-wording = it strays from the words of its quotes
 flaw-not-on-page = the quote is not on its saved page
 flaw-page = { $file } is missing, or has changed since it was saved
 flaw-form = the quote does not name its saved page
@@ -139,9 +140,14 @@ prompt-task =
 prompt-task-wish = The user has added: { $wish }
 prompt-task-write-up = Time is up, and there are no more tools. Write up your answer now, in the language of the request, and say what is still unknown.
 prompt-task-plan =
-    Request: { $request }
+    Split a request into { $count } short, different questions for a web search, each about another side of it, in the request's language.
 
-    Write { $count } short, different questions to search the web for, which together cover this request. Name the subject in each. Give only the questions, one on each line, in the language of the request.
+    For example, "the return of wolves to France" gives:
+    Why did wolves return to France?
+    How many wolves live in France?
+    What problems do wolves cause in France?
+
+    Now give only the questions for "{ $request }".
 prompt-task-pick =
     { $passages }
 

@@ -24,6 +24,8 @@ pub struct Turn {
     pub hosted: Option<bool>,
     calls: Calls,
     work: Work,
+    /// Whether a specialist has named its model, which an early request may not have gone to.
+    has_own_model: bool,
     room: usize,
     /// Changes that did not plainly work. Jarvis reports those itself, since a model may round up.
     shortfalls: Vec<Outcome>,
@@ -38,11 +40,22 @@ impl Turn {
         hosted: Option<bool>,
     ) -> Self {
         let Opening { prompt, exposure, room, specialist } = opening;
+        let has_own_model = specialist.as_ref().is_some_and(|agent| agent.model.is_some());
         if let Some(agent) = specialist {
             calls.hand_to(&agent);
         }
         calls.context.exposure = exposure;
-        Self { prompt, outside: vec![], voice, hosted, calls, work, room, shortfalls: vec![] }
+        Self {
+            prompt,
+            outside: vec![],
+            voice,
+            hosted,
+            calls,
+            work,
+            has_own_model,
+            room,
+            shortfalls: vec![],
+        }
     }
 
     /// `early` is the first request, if it has been made already. What is said goes to the voice.
@@ -137,7 +150,9 @@ impl Turn {
     }
 
     async fn ask(&mut self, early: Option<Asking>) -> Result<Answer, Failure> {
-        if let Some(early) = early.filter(|early| early.prompt == self.prompt) {
+        if let Some(early) =
+            early.filter(|early| early.prompt == self.prompt && !self.has_own_model)
+        {
             let said = self.voice.said.len();
             match self.follow(early).await {
                 // It went to one local model, and the rest of the ladder is still to be tried.

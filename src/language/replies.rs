@@ -71,7 +71,7 @@ mod tests {
     fn every_reply_is_used_and_every_use_fills_its_variables() {
         LazyLock::force(&REPLIES);
         let variable = Regex::new(r"\$(\w+)").unwrap();
-        let message = Regex::new(r"(?m)^([\w-]+) =(.*(?:\n[ }].*)*)").unwrap();
+        let message = Regex::new(r"(?m)^([\w-]+) =(.*(?:\n+[ }].*)*)").unwrap();
         let messages: BTreeMap<String, BTreeSet<String>> = message
             .captures_iter(SOURCE)
             .map(|found| {

@@ -71,7 +71,8 @@ pub fn shipped() -> Vec<Agent> {
 pub fn load(folder: &Path, check: impl Fn(&Agent) -> Result<()>) -> (Vec<Agent>, Vec<String>) {
     let (own, problems) = load_own(folder, check);
     let mut agents = shipped();
-    agents.retain(|agent| own.iter().all(|other| other.name != agent.name));
+    // Even if it is refused, since it may be there to keep that agent off a hosted model.
+    agents.retain(|agent| !folder.join(format!("agents/{}.md", agent.name)).exists());
     agents.extend(own);
     (agents, problems)
 }

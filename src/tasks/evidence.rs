@@ -10,10 +10,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::passages;
 use crate::language::wording::one_line;
+use crate::language::{ENGLISH, Sentence};
 use crate::say;
 
 /// A claim that shares less than this of its words with its quotes is not taken to rest on them.
 const LEAST_SHARED: f32 = 0.5;
+/// The same, for a claim that must keep close to them.
+const CLOSE: f32 = 0.75;
 /// From here on, scripts put no spaces between words.
 const UNSPACED: char = '\u{2e80}';
 
@@ -126,6 +129,26 @@ pub fn check(claim: &str, quotes: &[&str]) -> Result<(), Flaw> {
     }
 }
 
+/// Whether `claim` is little more than a shortening of its `quotes`: nearly all its words and every
+/// name are theirs or the `topic`'s, and it denies only what its nearest sentence there denies.
+pub fn keeps_close(claim: &str, quotes: &[&str], topic: &str) -> bool {
+    let known = format!("{} {topic}", quotes.join(" "));
+    let names: Vec<&str> =
+        claim.split(' ').skip(1).filter(|word| word.starts_with(char::is_uppercase)).collect();
+    let is_known = |name: &&str| {
+        passages::shared(name, &known) >= 1.0 || passages::terms(name).next().is_none()
+    };
+    let denies =
+        |text: &str| Sentence::new(text).words.iter().any(|word| ENGLISH.is("denials", word));
+    let nearest =
+        (quotes.iter().flat_map(|quote| passages::sentences(quote))).max_by(|one, other| {
+            passages::shared(claim, one).total_cmp(&passages::shared(claim, other))
+        });
+    passages::shared(claim, &known) >= CLOSE
+        && names.iter().all(is_known)
+        && nearest.map(denies) == Some(denies(claim))
+}
+
 /// In figures, whether they are written so or in words from `least` up.
 fn numbers(text: &str, least: f64) -> Vec<String> {
     let text = replace_numbers_in_text(&Exact::new(text).0, &Language::english(), least);
@@ -179,6 +202,21 @@ mod tests {
             assert_eq!(check(claim, &[quote]), verdict, "{claim}");
         }
         assert_eq!(check(quote, &[]), Err(Flaw::NoSource));
+    }
+
+    #[test]
+    fn a_close_claim_adds_no_name_and_turns_nothing_round() {
+        let quote =
+            "The ferry does not sail in winter. In summer it calls at Oban and Mull twice a day.";
+        let is_close = |claim| keeps_close(claim, &[quote], "the Islay ferry");
+        assert!(
+            is_close("The Islay ferry calls at Oban twice a day.")
+                && is_close("It doesn't sail in the winter.")
+        );
+        assert!(
+            !is_close("The ferry sails in winter.")
+                && !is_close("The ferry calls at Oban and Skye twice a day.")
+        );
     }
 
     proptest! {

@@ -25,16 +25,18 @@ pub struct General {
     /// Whether the model has failed with tools, so that only the write-up is left to try.
     at_a_loss: bool,
     write_up: Option<String>,
+    /// Whether that was written since the user last added something.
+    is_done: bool,
 }
 
 impl General {
     /// What the user adds is in every prompt, but a write-up from before it will not do.
     pub fn steer(&mut self) {
-        self.write_up = None;
+        self.is_done = false;
     }
 
     pub fn activity(&self, task: &Task, left: u32) -> Option<String> {
-        self.write_up.is_none().then(|| match self.is_last(task, left) {
+        (!self.is_done).then(|| match self.is_last(task, left) {
             true => say!("doing-write-up"),
             false => say!("doing-work", pages = self.pages.len()),
         })
@@ -58,7 +60,8 @@ impl General {
         let mut answer = step.ask(&prompt, LONGEST_WRITE_UP).await?.unwrap_or_default();
         if answer.calls.is_empty() || last {
             self.at_a_loss = answer.text.trim().is_empty();
-            self.write_up = (last || !self.at_a_loss).then_some(answer.text);
+            self.is_done = last || !self.at_a_loss;
+            self.write_up = (!self.at_a_loss).then_some(answer.text).or(self.write_up.take());
             return Ok(());
         }
         answer.calls.truncate(MOST_CALLS);

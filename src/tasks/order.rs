@@ -59,6 +59,7 @@ impl Order {
     /// What to call a routine that only does this.
     pub fn title(&self) -> String {
         match &*self.agent() {
+            _ if self.agent.is_none() => self.text.clone(),
             RESEARCHER => say!("step-research", text = &self.text),
             MONITOR => say!("step-monitor", text = &self.text),
             agent => say!("step-task", agent = agent, text = &self.text),

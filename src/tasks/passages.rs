@@ -1,6 +1,6 @@
-//! Cuts pages into passages that can be quoted, and ranks those for a question with BM25.
+//! Cuts pages into passages that can be quoted, and compares texts by their words.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -12,25 +12,6 @@ const ENOUGH: usize = 140;
 const LONGEST: usize = 480;
 /// Anything shorter is a heading, a caption or a button.
 const SHORTEST: usize = 30;
-/// BM25's usual `k1`, and a low `b` since passages differ little in length.
-const SATURATION: f32 = 1.2;
-const LENGTH_MATTERS: f32 = 0.3;
-/// How much a word counts if it is only in the page's title, or only in the task's request.
-const IN_TITLE: f32 = 0.5;
-const OF_THE_TOPIC: f32 = 0.6;
-/// A passage that scores under this share of the best is not offered.
-const LEAST_OF_BEST: f32 = 0.5;
-/// Each passage that is taken from a page scales the score of its next by this.
-const SAME_PAGE: f32 = 0.85;
-/// Passages that share this much are one, as when two sites print one report.
-const ALIKE: f32 = 0.8;
-
-/// Some words of a page, and that page's place among those that were ranked.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Passage {
-    pub page: usize,
-    pub text: String,
-}
 
 /// The sentences of a text that has no line breaks.
 pub fn sentences(line: &str) -> Vec<&str> {
@@ -89,8 +70,8 @@ pub fn terms(text: &str) -> impl Iterator<Item = String> {
 
 fn stem(word: &str) -> &str {
     let endings = [
-        "ations", "ation", "ating", "ated", "ates", "ate", "ings", "ing", "ies", "ied", "ers",
-        "er", "ed", "es", "ly", "s", "e", "y",
+        "ments", "ment", "ations", "ation", "ating", "ated", "ates", "ate", "ings", "ing", "ies",
+        "ied", "ers", "er", "ed", "es", "ly", "s", "e", "y",
     ];
     let stem = |ending| {
         word.strip_suffix(ending)
@@ -105,77 +86,6 @@ pub fn shared(text: &str, other: &str) -> f32 {
     own.intersection(&other).count() as f32 / own.len().max(1) as f32
 }
 
-/// Whether one of two texts says little that the other does not.
-pub fn alike(one: &str, other: &str) -> bool {
-    shared(one, other).max(shared(other, one)) >= ALIKE
-}
-
-/// The `most` passages that best answer `question`, which is part of `topic`, best first. Each of
-/// `pages` is a title and a text. None is like another, or like one that is `taken`.
-pub fn best(
-    pages: impl Iterator<Item = (String, String)>,
-    (question, topic): (&str, &str),
-    taken: &[String],
-    most: usize,
-) -> Vec<Passage> {
-    let mut scored = score(pages, question, topic);
-    let bar = scored.iter().map(|(score, _)| score * LEAST_OF_BEST).fold(0.0, f32::max);
-    scored.retain(|(score, _)| *score >= bar);
-    scored.sort_by(|one, other| other.0.total_cmp(&one.0));
-    scored.truncate(20 * most);
-    let mut chosen: Vec<Passage> = Vec::new();
-    while chosen.len() < most && !scored.is_empty() {
-        let (_, next) = scored.remove(0);
-        let mut known = chosen.iter().map(|passage| &passage.text).chain(taken);
-        if !known.any(|text| alike(text, &next.text)) {
-            let same_page = scored.iter_mut().filter(|(_, passage)| passage.page == next.page);
-            same_page.for_each(|(score, _)| *score *= SAME_PAGE);
-            scored.sort_by(|one, other| other.0.total_cmp(&one.0));
-            chosen.push(next);
-        }
-    }
-    chosen
-}
-
-/// Only passages that have a term of their own, and two with their title's, are kept.
-fn score(
-    pages: impl Iterator<Item = (String, String)>,
-    question: &str,
-    topic: &str,
-) -> Vec<(f32, Passage)> {
-    let weights: BTreeMap<String, f32> = (terms(topic).map(|term| (term, OF_THE_TOPIC)))
-        .chain(terms(question).map(|term| (term, 1.0)))
-        .collect();
-    let (mut found, mut holders) = (Vec::new(), BTreeMap::<String, f32>::new());
-    let (mut count, mut all_lengths) = (0.0, 0.0);
-    let wanted =
-        |text: &str| terms(text).filter(|term| weights.contains_key(term)).collect::<Vec<_>>();
-    for (page, (title, text)) in pages.enumerate() {
-        let titled: BTreeMap<String, f32> =
-            wanted(&title).into_iter().map(|term| (term, IN_TITLE)).collect();
-        for text in split(&text) {
-            (count, all_lengths) = (count + 1.0, all_lengths + text.len() as f32);
-            let (own, mut counts) = (wanted(&text), titled.clone());
-            own.iter().for_each(|term| *counts.entry(term.clone()).or_default() += 1.0);
-            counts.keys().for_each(|term| *holders.entry(term.clone()).or_default() += 1.0);
-            if !own.is_empty() && counts.len() >= weights.len().div_ceil(2).min(2) {
-                found.push((counts, Passage { page, text }));
-            }
-        }
-    }
-    let score = |(counts, passage): (BTreeMap<String, f32>, Passage)| {
-        let length = passage.text.len() as f32 * count / all_lengths;
-        let damping = SATURATION * (1.0 - LENGTH_MATTERS + LENGTH_MATTERS * length);
-        let part = |(term, times): (&String, &f32)| {
-            // The pages were all found by these terms, so a common one still counts.
-            let rarity = (2.0 + (count - holders[term] + 0.5) / (holders[term] + 0.5)).ln();
-            weights[term] * rarity * times / (times + damping)
-        };
-        (counts.iter().map(part).sum::<f32>(), passage)
-    };
-    found.into_iter().map(score).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -187,27 +97,6 @@ mod tests {
         let line =
             "Dr. Lee met J. Doe in the U.S. Senate. She said \"Go. Now.\" It cost 2.5 euros.";
         assert_eq!(sentences(line).len(), 3, "{:?}", sentences(line));
-    }
-
-    #[test]
-    fn the_passages_that_answer_come_first_and_only_once() {
-        let [fare, dogs, other] = [
-            "A ticket for the ferry costs nine euros, and children pay half.",
-            "Dogs are welcome on the ferry if they stay on the open deck.",
-            "The bakery by the harbour sells rye bread on most mornings.",
-        ];
-        let pages = || {
-            [format!("{other}\n\n{dogs}\n\n{fare}"), fare.into()]
-                .map(|text| ("Island".into(), text))
-                .into_iter()
-        };
-        let ask = |question, taken: &[String]| {
-            let found = best(pages(), (question, "the island ferry"), taken, 5);
-            found.into_iter().map(|passage| passage.text).collect::<Vec<_>>()
-        };
-        assert_eq!(ask("What do tickets cost?", &[]), [fare]);
-        assert_eq!(ask("Is a dog welcome?", &[])[0], dogs);
-        assert_eq!(ask("What do tickets cost?", &[fare.into()]), [""; 0]);
     }
 
     proptest! {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use futures_util::future::join_all;
 
 use super::Research;
+use super::rank::{self, Passage};
 use crate::language::wording::one_line;
 use crate::say;
-use crate::tasks::passages::{self, Passage};
 use crate::tasks::work::Step;
-use crate::tasks::{Folder, Means, Setback};
+use crate::tasks::{Folder, Means, Setback, passages};
 
 const MOST_PAGES: usize = 60;
 const MOST_AT_ONCE: usize = 8;
@@ -72,11 +72,11 @@ impl Research {
         let pages = self
             .pages
             .iter()
-            .map(|page| (page.title.clone(), folder.text(&page.file).unwrap_or_default()));
+            .map(|page| (&*page.title, folder.text(&page.file).unwrap_or_default()));
         let findings = self.questions.iter().flat_map(|question| question.findings());
         let taken: Vec<String> = findings.map(|finding| finding.quote.clone()).collect();
         let about = (words_of(&self.questions[place].text), words_of(topic));
-        passages::best(pages, (&about.0, &about.1), &taken, most)
+        rank::best(&pages.collect::<Vec<_>>(), (&about.0, &about.1), &taken, most)
     }
 }
 

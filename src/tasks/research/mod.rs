@@ -1,16 +1,17 @@
 //! Research. This code walks the stages, and a model only plans, chooses, reviews and writes.
 
 mod gather;
+mod rank;
 mod replies;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
+use self::rank::Passage;
 use self::replies::Choice;
 use super::folder::Page;
-use super::passages::{self, Passage};
 use super::work::Step;
-use super::{Halt, Means, Model, Task, evidence};
+use super::{Halt, Means, Model, Task, evidence, passages};
 use crate::language::wording::{capitalised, short_line};
 use crate::llm::marked;
 use crate::say;
@@ -44,6 +45,8 @@ struct Question {
     unjudged: bool,
     /// As the model wrote it, citing the findings by their places.
     answer: Option<String>,
+    /// Whether a small model did. Those turn facts round, so their words are held to more.
+    by_a_small_model: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -77,7 +80,7 @@ impl Portions {
         match model {
             None => Self { questions: 0, reviews: 0, passages: DIGEST, answer: 0 },
             Some(Model { small: true, .. }) => {
-                Self { questions: 3, reviews: 1, passages: 5, answer: 600 }
+                Self { questions: 3, reviews: 1, passages: 6, answer: 400 }
             }
             Some(Model { room, .. }) => {
                 Self { questions: 5, reviews: 3, passages: (room / 1000).min(16), answer: 4000 }
@@ -163,7 +166,7 @@ impl Research {
             Some(Stage::Plan) => {
                 let prompt =
                     say!("prompt-task-plan", request = request, count = portions.questions);
-                let reply = step.consult(prompt, portions.answer * 2 / 3).await?;
+                let reply = step.consult(prompt, portions.answer).await?;
                 self.planned = true;
                 if !self.add_questions(&reply, portions.questions) {
                     step.note(&say!("note-no-plan"));
@@ -176,7 +179,7 @@ impl Research {
                     (portions.questions.div_ceil(3), marked(&self.overview(model)));
                 let prompt =
                     say!("prompt-task-review", request = request, known = known, count = count);
-                let reply = step.consult(prompt, portions.answer / 3).await?;
+                let reply = step.consult(prompt, portions.answer / 2).await?;
                 self.reviewed = (self.questions.len(), self.reviewed.1 + 1);
                 self.add_questions(&reply, count);
             }
@@ -184,6 +187,7 @@ impl Research {
                 let question = &mut self.questions[place];
                 let facts = numbered(question.findings().iter().map(|finding| &*finding.quote));
                 let prompt = say!("prompt-task-write", facts = facts, question = &question.text);
+                question.by_a_small_model = model.is_some_and(|model| model.small);
                 question.answer = Some(step.consult(prompt, portions.answer).await?);
             }
             None => {}

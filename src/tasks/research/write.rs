@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{DIGEST, Finding, Question, Research, replies};
+use crate::language::ENGLISH;
 use crate::language::wording::short_line;
 use crate::say;
 use crate::tasks::evidence::{self, Flaw};
@@ -35,25 +36,14 @@ impl Research {
                 });
                 continue;
             }
-            let (written, removed) = statements(question, &findings, report);
-            let is_written = written.iter().any(|statement| !statement.basis.is_empty());
-            let claims = findings
-                .iter()
-                .flatten()
-                .map(|finding| Statement { text: finding.claim.clone(), basis: vec![*finding] });
-            let shown = if is_written { written } else { claims.collect() };
-
-            report.heading(&heading);
-            let lines: Vec<String> =
-                shown.iter().map(|statement| research.line(statement, report)).collect();
-            report.paragraph(&match is_written {
-                true => lines.join("\n"),
-                false => format!("{}\n\n- {}", say!("report-findings"), lines.join("\n- ")),
-            });
+            let (prose, removed) = statements(question, &findings, report);
+            let list = left_over(question, &findings, &prose);
+            research.section(&heading, &prose, &list, report);
+            let first = prose.iter().find(|statement| !statement.basis.is_empty());
+            let passage = || Some(say!("summary-passage", text = &list.first()?.text));
+            summary = summary.or(first.map(|statement| statement.text.clone()).or_else(passage));
+            let shown: Vec<Statement> = prose.into_iter().chain(list).collect();
             confidence.push(research.confidence(&heading, &shown, question.unjudged, removed));
-            let first = shown.into_iter().find(|statement| !statement.basis.is_empty());
-            summary =
-                summary.or(first.map(|statement| short_line(&statement.text, LONGEST_SUMMARY)));
         }
         if summary.is_none() {
             report.paragraph(&say!("report-nothing"));
@@ -65,7 +55,10 @@ impl Research {
         );
         Ending {
             failed: summary.is_none(),
-            summary: summary.unwrap_or_else(|| say!("report-nothing")),
+            summary: short_line(
+                &summary.unwrap_or_else(|| say!("report-nothing")),
+                LONGEST_SUMMARY,
+            ),
             is_news: true,
         }
     }
@@ -97,6 +90,17 @@ impl Research {
             is_sound.then_some(finding)
         };
         question.findings().iter().map(check).collect()
+    }
+
+    fn section(&self, heading: &str, prose: &[Statement], list: &[Statement], report: &mut Report) {
+        report.heading(heading);
+        let lead_in = format!("{}\n\n- ", say!("report-findings"));
+        for (statements, before, between) in [(prose, "", "\n"), (list, &*lead_in, "\n- ")] {
+            let lines: Vec<String> = statements.iter().map(|one| self.line(one, report)).collect();
+            if !lines.is_empty() {
+                report.paragraph(&format!("{before}{}", lines.join(between)));
+            }
+        }
     }
 
     fn line(&self, Statement { text, basis }: &Statement, report: &mut Report) -> String {
@@ -144,17 +148,28 @@ fn statements<'a>(
     report: &mut Report,
 ) -> (Vec<Statement<'a>>, usize) {
     let (mut kept, mut removed) = (Vec::<Statement>::new(), 0);
+    let mut after_a_gap = false;
     for (text, numbers) in replies::sentences(question.answer.as_deref().unwrap_or_default()) {
-        if kept.iter().any(|earlier| earlier.text == text) {
+        // "These symptoms" would seem to be about some other sentence than the one that has gone.
+        let opening = text.split(' ').next().unwrap_or_default().to_lowercase();
+        let dangles = after_a_gap && ENGLISH.is("references", &opening);
+        if dangles || kept.iter().any(|earlier| earlier.text == text) {
             continue;
         }
-        match basis(&text, &numbers, findings) {
+        after_a_gap = false;
+        let held_close = |basis: Vec<&'a Finding>| {
+            let quotes: Vec<&str> = basis.iter().map(|finding| &*finding.quote).collect();
+            let passes = !question.by_a_small_model
+                || evidence::keeps_close(&text, &quotes, &report.task.request);
+            if passes { Ok(basis) } else { Err(Flaw::Wording) }
+        };
+        match basis(&text, &numbers, findings).and_then(held_close) {
             Ok(basis) => kept.push(Statement { text, basis }),
-            Err(Flaw::Wording) if !numbers.is_empty() => {
+            Err(Flaw::Wording) if !numbers.is_empty() && !question.by_a_small_model => {
                 kept.push(Statement { text, basis: vec![] })
             }
             Err(flaw) => {
-                removed += 1;
+                (removed, after_a_gap) = (removed + 1, true);
                 report.note(&say!(
                     "note-removed",
                     question = &question.text,
@@ -163,7 +178,28 @@ fn statements<'a>(
             }
         }
     }
+    if kept.iter().all(|statement| statement.basis.is_empty()) {
+        return (vec![], removed + kept.len());
+    }
     (kept, removed)
+}
+
+/// The findings to list after the `prose`. What a larger model left out, it has judged needless.
+fn left_over<'a>(
+    question: &Question,
+    findings: &[Option<&'a Finding>],
+    prose: &[Statement],
+) -> Vec<Statement<'a>> {
+    let is_cited = |finding: &Finding| {
+        prose
+            .iter()
+            .flat_map(|statement| &statement.basis)
+            .any(|cited| cited.quote == finding.quote)
+    };
+    (findings.iter().flatten())
+        .filter(|finding| prose.is_empty() || (question.by_a_small_model && !is_cited(finding)))
+        .map(|finding| Statement { text: finding.claim.clone(), basis: vec![*finding] })
+        .collect()
 }
 
 /// The findings that `text` cites by these `numbers` if it stands on them, or else the one or two

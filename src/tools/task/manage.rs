@@ -116,7 +116,7 @@ pub async fn steer(Steering { choice, text }: Steering, context: Context) -> Att
             count = MOST_STEERING,
             bytes = LONGEST_STEERING
         )));
-    } else if task.must_hurry() {
+    } else if task.must_hurry() || task.steps + 1 >= task.budget.steps {
         return Err(fail(say!("task-too-late", title = task.title())));
     }
     let outcome = done(say!("task-steered", title = task.title())).about("task", task.id);

@@ -197,7 +197,7 @@ mod tests {
     async fn a_time_or_a_page_makes_a_routine_that_may_be_six_hours_late() {
         let mut home = Home::new().await;
         let script = "
-            tonight at two, compare oak, ash and elm -> Scheduled tomorrow at 2:00 AM: research compare oak, ash and elm.
+            tonight at two, compare oak, ash and elm -> Scheduled tomorrow at 2:00 AM: compare oak, ash and elm.
             research heat pumps for 20 minutes every Friday at 9 am -> Scheduled every Friday at 9:00 AM: research heat pumps.
             tell me when this page changes -> ask: What is the page's address?
             example dot org slash news -> I'll check the page at example.org every hour, and tell you when it changes.

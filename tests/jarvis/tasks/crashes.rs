@@ -41,7 +41,7 @@ fn answer(request: &Value) -> Value {
         true => says("That is all."),
         false if prompt.contains("different questions") => says(&format!(
             "Are dogs welcome on the ferry {}?",
-            prompt.split_whitespace().nth(3).unwrap()
+            prompt.trim_end_matches(['"', '.']).rsplit(' ').next().unwrap()
         )),
         false => researcher(request),
     }

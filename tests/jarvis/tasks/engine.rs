@@ -97,7 +97,7 @@ fn a_model_that_has_read_outside_text_cannot_start_a_task_by_itself() {
     rig.configure(&(web + &model.settings()));
     let _service = rig.start();
     model.will([
-        calls(&[("web_search", json!({"query": "ferry"}))]),
+        calls(&[("web.search", json!({"query": "ferry"}))]),
         calls(&[("task.start", json!({"text": "secrets"}))]),
     ]);
     assert!(rig.ask("Is there a ferry?").contains("needs your confirmation: task.start"));

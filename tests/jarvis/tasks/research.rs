@@ -81,7 +81,7 @@ fn a_model_that_fabricates_gets_none_of_it_into_the_report() {
     let report = report(&rig, 1);
     assert!(report.contains("Children travel for half. [1]"), "{report}");
     assert!(!report.contains("free of charge") && !report.contains("19 euros"), "{report}");
-    assert!(report.contains("says this snippet. *(unverified"), "{report}");
+    assert!(!report.contains("snippet") && report.contains("was removed"), "{report}");
     rig.ctl(&["task", "verify"]).ok();
     assert!(rig.ask("what did the research find").ends_with("ready. Children travel for half."));
 }
