@@ -128,7 +128,7 @@ fn a_few_kills_lose_at_most_a_step_each_and_finish_nothing_twice() {
 }
 
 #[test]
-#[ignore = "it takes minutes; docs/tasks.md has the command"]
+#[ignore = "it takes a minute; docs/tasks.md has the command"]
 fn two_hundred_kills() {
     survive(200);
 }
