@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use jarvis::commands::router::{AREAS, LAYERS, Layer, forward};
+use jarvis::commands::router::{AREAS, LAYERS, forward};
 use jarvis::config::paths::Paths;
 use jarvis::embedding::{Embedder, WIDTH};
 use jarvis::language::{Pattern, Sentence};
+use jarvis::neural::Dense;
 use safetensors::tensor::{Dtype, TensorView};
 
 const OWN_SENTENCES: &str = include_str!("../languages/en/training.toml");
@@ -58,8 +59,8 @@ fn own_sentences(random: &mut fastrand::Rng) -> Result<Vec<(String, String)>> {
 }
 
 /// Stochastic gradient descent on the cross-entropy, at a rate that falls to zero.
-fn train(mut examples: Vec<(Vec<f32>, usize)>, random: &mut fastrand::Rng) -> [Layer; 2] {
-    let mut layer = |inputs: usize, outputs: usize, size: f32| Layer {
+fn train(mut examples: Vec<(Vec<f32>, usize)>, random: &mut fastrand::Rng) -> [Dense; 2] {
+    let mut layer = |inputs: usize, outputs: usize, size: f32| Dense {
         weights: (0..inputs * outputs).map(|_| (random.f32() - 0.5) * size).collect(),
         bias: vec![0.0; outputs],
     };
@@ -86,7 +87,7 @@ fn train(mut examples: Vec<(Vec<f32>, usize)>, random: &mut fastrand::Rng) -> [L
     layers
 }
 
-fn descend(layer: &mut Layer, input: &[f32], errors: &[f32], rate: f32) {
+fn descend(layer: &mut Dense, input: &[f32], errors: &[f32], rate: f32) {
     for ((row, bias), error) in
         layer.weights.chunks_mut(input.len()).zip(&mut layer.bias).zip(errors)
     {
@@ -97,9 +98,9 @@ fn descend(layer: &mut Layer, input: &[f32], errors: &[f32], rate: f32) {
     }
 }
 
-fn save(layers: &[Layer; 2]) -> Result<()> {
+fn save(layers: &[Dense; 2]) -> Result<()> {
     let mut tensors = Vec::new();
-    for (name, Layer { weights, bias }) in LAYERS.iter().zip(layers) {
+    for (name, Dense { weights, bias }) in LAYERS.iter().zip(layers) {
         for (part, values, shape) in [
             ("weight", weights, vec![bias.len(), weights.len() / bias.len()]),
             ("bias", bias, vec![bias.len()]),

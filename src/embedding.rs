@@ -1,6 +1,7 @@
 //! A sentence's meaning as a vector, from MiniLM.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use rten_text::models::{Model, WordPiece};
@@ -19,22 +20,23 @@ const CLOSING: u32 = 102;
 /// The model. Its weights are mapped, and take no memory until they are used.
 pub struct Embedder {
     network: Network,
-    pieces: WordPiece,
+    /// Its tables are large, so they are made only when a sentence is not an exact command.
+    pieces: LazyLock<WordPiece, Box<dyn FnOnce() -> WordPiece + Send>>,
 }
 
 impl Embedder {
     /// Loads it from the folder that `jarvisctl models fetch` filled.
     pub fn load(models: &Path) -> Result<Self> {
-        let pieces = EMBEDDER_WORDS.load(models, |path| {
-            let words = std::fs::read_to_string(path)?;
-            Ok(WordPiece::from_vocab(
+        let words = EMBEDDER_WORDS.load(models, |path| Ok(std::fs::read_to_string(path)?))?;
+        let pieces = move || {
+            WordPiece::from_vocab(
                 words.lines().map(String::from).zip(0..).collect(),
                 Default::default(),
-            ))
-        })?;
+            )
+        };
         Ok(Self {
             network: EMBEDDER.load(models, |path| Network::load(&Weights::open(path)?))?,
-            pieces,
+            pieces: LazyLock::new(Box::new(pieces)),
         })
     }
 

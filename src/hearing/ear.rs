@@ -9,6 +9,15 @@ use super::stillness::Stillness;
 use super::tape::{FRAME, Frame, Samples, Tape};
 use crate::config::hearing::Microphone;
 
+/// A frame, after cleaning.
+pub struct Sound {
+    pub frame: Frame,
+    /// With an array, the same without the beam, which may be cancelling someone who talks a lot.
+    pub unsteered: Option<Frame>,
+    /// Whether the array hears something from a new place.
+    pub is_news: bool,
+}
+
 pub struct Ear {
     canceller: Canceller,
     beam: Option<Beam>,
@@ -46,13 +55,14 @@ impl Ear {
     /// Takes a [`FRAME`] of interleaved samples: what was played, and then each channel.
     ///
     /// Returns it cleaned, unless nothing is stirring and hearing is `asleep`.
-    pub fn hear(&mut self, interleaved: &[f32], asleep: bool) -> Option<Frame> {
+    pub fn hear(&mut self, interleaved: &[f32], asleep: bool) -> Option<Sound> {
         let width = interleaved.len() / FRAME as usize;
         let channel = |index| std::array::from_fn(|at| interleaved[at * width + index]);
         let mut channels: Vec<Frame> = (1..width).map(channel).collect();
         self.in_beam.push_back(self.canceller.clean(&channel(0), &mut channels));
         let only_echo = self.in_beam.pop_front() == Some(true);
-        self.stillness.hear(&super::tape::sum(&channels));
+        let all = super::tape::sum(&channels);
+        self.stillness.hear(&all);
         let still = asleep && self.stillness.is_still();
         let frame = self.beam.as_mut().map_or(channels[0], |beam| beam.hear(&channels, still));
         let frame = frame.map(|sample| sample.clamp(-1.0, 1.0));
@@ -61,7 +71,9 @@ impl Ear {
         let power = super::tape::power(&frame);
         self.anyone.hear(score, power, self.now());
         self.person.hear(if only_echo { 0.0 } else { score }, power, self.now());
-        (!still).then_some(frame)
+        let beam = self.beam.as_ref().filter(|_| !still);
+        let (unsteered, is_news) = (beam.map(|_| all), beam.is_some_and(Beam::hears_news));
+        (!still).then_some(Sound { frame, unsteered, is_news })
     }
 
     /// Forgets all that was said so far.

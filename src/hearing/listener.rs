@@ -39,6 +39,8 @@ pub struct Listener {
     /// Until when speech begins a turn with no wake word.
     awake_until: Option<Samples>,
     last_engaged: Samples,
+    /// Whether the beam was locked on so little of a turn that it may have been only a noise.
+    roughly_aimed: bool,
     turn: Option<Turn>,
     /// Whether the turn's draft has been given out as [`Event::Paused`].
     told_of_pause: bool,
@@ -67,6 +69,7 @@ impl Listener {
             in_utterance: false,
             awake_until: None,
             last_engaged: 0,
+            roughly_aimed: false,
             turn: None,
             told_of_pause: false,
             events: Vec::new(),
@@ -172,7 +175,7 @@ impl Listener {
         let awake = self.always_awake || self.awake_until.is_some();
         let engaged =
             self.turn.is_some() || self.awake_until.is_some() || self.barge.busy == Busy::Answering;
-        let frame = self.ear.hear(interleaved, !awake && !engaged);
+        let sound = self.ear.hear(interleaved, !awake && !engaged);
         let now = self.ear.now();
         if engaged {
             self.last_engaged = now;
@@ -185,7 +188,7 @@ impl Listener {
         let (recogniser, stop_allowed) =
             (searching.then_some(&*self.recogniser), self.barge.busy != Busy::No);
         if let Some(call) =
-            frame.and_then(|frame| self.waker.hear(&frame, &mut self.ear, recogniser, stop_allowed))
+            sound.and_then(|sound| self.waker.hear(&sound, &mut self.ear, recogniser, stop_allowed))
         {
             self.answer(call);
         }
@@ -220,6 +223,7 @@ impl Listener {
     fn answer(&mut self, call: Call) {
         match call {
             Call::Name { start, opening, direction } => {
+                self.roughly_aimed = false;
                 (self.turn, self.barge.early) =
                     (Some(Turn::new(start, Origin::Invited, Some(opening))), None);
                 direction.into_iter().for_each(|degrees| self.emit(Event::Direction(degrees)));
@@ -282,9 +286,10 @@ impl Listener {
 
     /// With no wake word to lock the beam on, the first words of the turn serve.
     fn aim(&mut self, turn: &Turn) {
-        if !self.ear.is_locked()
+        if (self.roughly_aimed || !self.ear.is_locked())
             && let Some(degrees) = self.ear.focus(turn.start).and_then(|focus| self.ear.lock(focus))
         {
+            self.roughly_aimed = self.ear.now() - turn.start < AIM_BY;
             self.emit(Event::Direction(degrees));
         }
     }
@@ -293,9 +298,8 @@ impl Listener {
         let (began, now) = (Instant::now(), self.ear.now());
         self.aim(turn);
         let name = &self.waker.name;
-        let mut audio = self
-            .recogniser
-            .analyse(self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE)));
+        let speech = self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE));
+        let mut audio = self.recogniser.analyse(speech);
         turn.opening = turn.opening.take().or_else(|| name.opening(&mut *audio));
         let opening = turn.opening.as_deref().unwrap_or_default();
         let first = audio.transcribe(opening, turn.draft.as_ref().map_or(&[], |draft| &draft.path));
@@ -321,9 +325,6 @@ impl Listener {
         let is_request = self.barge.is_request(&turn, (self.expectations.is_command)(turn.text()));
         let Some(draft) = turn.draft.as_ref().filter(|_| is_request) else {
             self.ear.forget();
-            if !turn.called && turn.origin == Origin::Invited {
-                self.ear.release();
-            }
             if turn.called && !matches!(turn.origin, Origin::Reopened(_)) {
                 self.listen(PATIENCE);
                 self.emit(Event::Waiting);

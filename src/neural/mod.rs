@@ -1,5 +1,5 @@
-//! The parts of a transformer with mapped int8 weights, on rten's kernels. Whisper and MiniLM are
-//! built from them. Activations are rows of floats, one for each position.
+//! The parts of networks. Whisper and MiniLM have mapped int8 weights and run on rten's kernels.
+//! Activations are rows of floats, one for each position.
 
 mod dense;
 mod layers;

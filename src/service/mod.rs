@@ -7,6 +7,7 @@ mod confirmations;
 mod ducking;
 mod effects;
 mod hardware;
+mod heap;
 mod hub;
 mod journal;
 mod loading;
@@ -40,6 +41,7 @@ const DEVICE_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Runs until told to stop, or until the bus goes.
 pub async fn run(paths: Paths) -> Result<()> {
+    heap::share();
     journal::start();
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -62,6 +64,7 @@ pub async fn run(paths: Paths) -> Result<()> {
         tokio::select! {
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
+            failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,
             failure = hardware::run(assistant.clone(), inputs.clone()) => failure,
             failure = tasks::run(assistant.clone(), &paths, notifications.clone(), inputs) => failure,
             failure = scheduler::run(assistant.clone(), notifications, run_now) => failure,

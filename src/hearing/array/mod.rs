@@ -30,6 +30,8 @@ const TALKER: usize = 8;
 const RECENT: usize = 12;
 /// How much of the noise is still remembered a block later: about four seconds in all.
 const MEMORY: f32 = 0.97;
+/// The novelty of a talker who is not a part of the noise.
+const NEW: f32 = 0.7;
 /// The frames that can be heard again through a new beam.
 const KEPT: usize = 150;
 
@@ -104,20 +106,30 @@ impl Beam {
             self.noise.absorb(&old, MEMORY);
         }
         if !self.locked && !quiet {
-            self.steering = self.steer();
+            self.steering = Steering::towards(&self.talker(), &self.noise);
         }
         self.recent.push_back(Covariance::new(self.microphones.len()));
     }
 
-    fn steer(&self) -> Steering {
+    fn talker(&self) -> Covariance {
         let mut talker = Covariance::new(self.microphones.len());
         self.recent.iter().rev().take(TALKER).for_each(|block| talker.absorb(block, 1.0));
-        Steering::towards(&talker, &self.noise)
+        talker
+    }
+
+    /// Whether the last second has had a sound from somewhere new.
+    pub fn hears_news(&self) -> bool {
+        !self.locked && self.steering.novelty() >= NEW
     }
 
     /// Aims a beam without yet using it, and gives the last `length` of audio through it.
     pub fn focus(&self, length: Samples) -> Focus {
-        let (steering, mut overlap) = (self.steer(), vec![0.0; WINDOW]);
+        let (talker, mut overlap) = (self.talker(), vec![0.0; WINDOW]);
+        let mut steering = Steering::towards(&talker, &self.noise);
+        if steering.novelty() < NEW {
+            // They were talking already, and so are a part of the noise that this beam cancels.
+            steering = Steering::towards(&talker, &Covariance::new(talker.size));
+        }
         let past = self
             .past
             .range(self.past.len().saturating_sub(length.div_ceil(FRAME) as usize + DELAY)..);
@@ -128,12 +140,6 @@ impl Beam {
     /// Keeps to this beam. Returns where it points, in degrees anticlockwise from the x axis.
     pub fn lock(&mut self, focus: Focus) -> u16 {
         (self.steering, self.locked) = (focus.steering, true);
-        if std::env::var_os("DBG").is_some() {
-            let w = |f: &dyn Fn(&steering::Aim) -> f32| {
-                self.steering.0[16..256].iter().map(f).sum::<f32>() / 240.0
-            };
-            eprintln!("NOV {:.2}", w(&|a| a.novelty));
-        }
         direction::of(&self.steering, &self.microphones)
     }
 

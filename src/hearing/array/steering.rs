@@ -8,6 +8,8 @@ use crate::hearing::fft::Complex;
 /// Microphones are never quite as the statistics say, so each is given this much noise of its own.
 const LOADING: f32 = 1e-3;
 const ROUNDS: usize = 5;
+/// 250 Hz to 4 kHz.
+const SPEECH: std::ops::Range<usize> = 16..256;
 
 /// A value for each microphone, and zeros after them.
 type Vector = [Complex; MOST_MICROPHONES];
@@ -37,6 +39,11 @@ impl Steering {
         let most = powers.iter().copied().fold(0.0, f32::max);
         let reference = powers.iter().position(|&power| power >= most / 4.0).unwrap_or(0);
         Self((0..BINS).map(|bin| aim(talker, noise, bin, reference).unwrap_or_default()).collect())
+    }
+
+    /// How much of what it passes is new, over the frequencies of speech.
+    pub fn novelty(&self) -> f32 {
+        self.0[SPEECH].iter().map(|aim| aim.novelty).sum::<f32>() / SPEECH.len() as f32
     }
 
     pub fn apply(&self, spectra: &Spectra) -> Vec<Complex> {

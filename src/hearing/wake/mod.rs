@@ -13,13 +13,15 @@ use self::own_voice::Mask;
 pub use self::spotter::REACH;
 use self::spotter::Spotter;
 use super::activity::LEAD_IN;
-use super::ear::Ear;
+use super::ear::{Ear, Sound};
 use super::recogniser::Recogniser;
-use super::tape::{Frame, Samples};
+use super::tape::Samples;
 use crate::config::hearing::HearingSettings;
 
 /// The first stage's log-odds at which the recogniser is asked: a few times a minute among talkers.
 const WORTH_A_LOOK: f32 = -2.5;
+/// A sound from a new place is itself this much evidence.
+const NEWS: f32 = 2.5;
 /// How far both stages' bars move between the least sensitivity and the most.
 const SENSITIVITY_RANGE: f32 = 6.0;
 /// For each unit of log-odds that the first stage has above even, the recogniser needs this much
@@ -44,8 +46,8 @@ pub struct Waker {
     stop: Keyword,
     /// When Jarvis itself is saying the name, and "stop".
     masks: [Mask; 2],
-    /// Absent for another name, for which all speech is searched.
-    detector: Option<Detector>,
+    /// For the beam and the bare microphones. Absent for another name, for which all speech is searched.
+    detectors: Option<[Detector; 2]>,
     bar: f32,
     /// The first stage's best since the last search.
     confidence: f32,
@@ -58,7 +60,7 @@ impl Waker {
         let leniency = (settings.sensitivity as f32 - 0.5) * SENSITIVITY_RANGE;
         let name = Keyword::name(&settings.wake_word, leniency, recogniser);
         Self {
-            detector: (name.spelling == detector::NAME).then(Detector::new),
+            detectors: (name.spelling == detector::NAME).then(detectors),
             name,
             stop: Keyword::word("Stop", recogniser),
             masks: Default::default(),
@@ -71,7 +73,7 @@ impl Waker {
 
     /// Starts again as if nothing had been heard.
     pub fn rewind(&mut self) {
-        self.detector = self.detector.as_ref().map(|_| Detector::new());
+        self.detectors = self.detectors.as_ref().map(|_| detectors());
         self.claps = self.claps.as_ref().map(|_| Claps::default());
         (self.masks, self.spotter, self.confidence) =
             (Default::default(), Spotter::default(), f32::MIN);
@@ -87,17 +89,19 @@ impl Waker {
     /// Takes the ear's latest frame. Only with a `recogniser` does it look for a call.
     pub fn hear(
         &mut self,
-        frame: &Frame,
+        Sound { frame, unsteered, is_news }: &Sound,
         ear: &mut Ear,
         recogniser: Option<&dyn Recogniser>,
         stop_allowed: bool,
     ) -> Option<Call> {
         let now = ear.now();
         let clapped = self.claps.as_mut().is_some_and(|claps| claps.hear(frame, now));
+        let inputs = self.detectors.iter_mut().flatten().zip([frame].into_iter().chain(unsteered));
         let score =
-            self.detector.as_mut().and_then(|detector| detector.hear(frame)).unwrap_or(f32::MIN);
+            inputs.filter_map(|(detector, frame)| detector.hear(frame)).fold(f32::MIN, f32::max);
         self.confidence = self.confidence.max(score);
-        let fired = self.spotter.after_firing(score > self.bar, now);
+        let fired =
+            self.spotter.after_firing(score > self.bar - if *is_news { NEWS } else { 0.0 }, now);
         let spoke = ear.anyone.burst.is_some_and(|burst| self.spotter.after_speech(burst, now));
         let credit = match fired {
             true => (std::mem::replace(&mut self.confidence, f32::MIN) * CREDIT)
@@ -108,7 +112,7 @@ impl Waker {
         if clapped {
             return Some(Call::Claps);
         }
-        let due = [fired || (spoke && self.detector.is_none()), spoke && stop_allowed];
+        let due = [fired || (spoke && self.detectors.is_none()), spoke && stop_allowed];
         due.contains(&true).then(|| self.search(ear, recogniser, due, credit))?
     }
 
@@ -139,4 +143,8 @@ impl Waker {
         }
         (stop && self.stop.opening(&mut *audio).is_some()).then_some(Call::Stop)
     }
+}
+
+fn detectors() -> [Detector; 2] {
+    [Detector::new(), Detector::new()]
 }

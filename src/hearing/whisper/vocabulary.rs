@@ -1,11 +1,10 @@
 //! Whisper's tokens.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rten_text::TokenId;
-use rten_text::models::{Bpe, BpeOptions, Model, char_to_byte, merge_pairs_from_lines};
+use rten_text::models::char_to_byte;
 
 /// Every token below this one is text.
 pub const END: TokenId = 50257;
@@ -18,30 +17,87 @@ pub const NO_SPEECH: TokenId = 50362;
 /// Start of transcript, English, transcribe, no timestamps.
 pub const PROMPT: [TokenId; 4] = [50258, 50259, 50359, 50363];
 
+/// It takes under a megabyte, where a general tokeniser's tables would take eight.
 pub struct Vocabulary {
-    bpe: Bpe,
-    bytes: HashMap<char, u8>,
+    /// The bytes of every token, and where each starts.
+    bytes: Vec<u8>,
+    starts: Vec<u32>,
+    /// The tokens in the order of their bytes.
+    sorted: Vec<TokenId>,
 }
 
 impl Vocabulary {
-    /// The merges are enough, because tokens are numbered in their order.
+    /// The merges are enough, because after the single bytes, tokens are numbered in their order.
     pub fn load(merges: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(merges)?;
-        let merges = merge_pairs_from_lines(&text.lines().collect::<Vec<_>>());
-        let bpe = Bpe::new(BpeOptions { merges: &merges, ..Default::default() })?;
-        Ok(Self { bpe, bytes: char_to_byte() })
+        let (text, alphabet) = (std::fs::read_to_string(merges)?, char_to_byte());
+        let mut letters: Vec<String> = alphabet.keys().map(char::to_string).collect();
+        letters.sort();
+        let mut all = Self { bytes: vec![], starts: vec![0], sorted: vec![] };
+        for spelling in letters.iter().map(String::as_str).chain(text.lines().skip(1)) {
+            for letter in spelling.chars().filter(|&letter| letter != ' ') {
+                all.bytes.push(*alphabet.get(&letter).context("it has a letter that is no byte")?);
+            }
+            all.starts.push(all.bytes.len() as u32);
+        }
+        let mut sorted: Vec<TokenId> = (0..all.starts.len() as TokenId - 1).collect();
+        sorted.sort_unstable_by_key(|&token| all.spell(token));
+        Ok(Self { sorted, ..all })
     }
 
     /// The tokens of `phrase` as it would open a transcript.
     pub fn encode(&self, phrase: &str) -> Vec<TokenId> {
-        let encode = |word| self.bpe.encode(&format!(" {word}")).expect("every byte has a token");
-        phrase.split_whitespace().flat_map(encode).collect()
+        phrase
+            .split_whitespace()
+            .flat_map(|word| self.encode_word(format!(" {word}").as_bytes()))
+            .collect()
     }
 
     /// Lossy, because a transcript may end within a character.
     pub fn decode(&self, tokens: &[TokenId]) -> String {
-        let spelling: String = tokens.iter().filter_map(|&id| self.bpe.get_token_str(id)).collect();
-        let bytes: Vec<u8> = spelling.chars().map(|letter| self.bytes[&letter]).collect();
+        let bytes: Vec<u8> = tokens.iter().flat_map(|&token| self.spell(token)).copied().collect();
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Starts from single bytes, and joins whichever neighbours make the earliest token.
+    fn encode_word(&self, word: &[u8]) -> Vec<TokenId> {
+        let mut cuts: Vec<usize> = (0..=word.len()).collect();
+        let joined =
+            |(at, cuts): (usize, &[usize])| Some((self.find(&word[cuts[0]..cuts[2]])?, at + 1));
+        while let Some((_, cut)) = cuts.windows(3).enumerate().filter_map(joined).min() {
+            cuts.remove(cut);
+        }
+        cuts.windows(2).filter_map(|cuts| self.find(&word[cuts[0]..cuts[1]])).collect()
+    }
+
+    fn spell(&self, token: TokenId) -> &[u8] {
+        let ends = self.starts.get(token as usize..token as usize + 2);
+        ends.map_or(&[], |ends| &self.bytes[ends[0] as usize..ends[1] as usize])
+    }
+
+    fn find(&self, bytes: &[u8]) -> Option<TokenId> {
+        let place = self.sorted.binary_search_by_key(&bytes, |&token| self.spell(token));
+        place.ok().map(|place| self.sorted[place])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rten_text::models::{Bpe, BpeOptions, Model, merge_pairs_from_lines};
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_general_tokeniser() {
+        let path = crate::test_models().join(crate::models::catalogue::WHISPER_MERGES.path);
+        let (vocabulary, text) =
+            (Vocabulary::load(&path).unwrap(), std::fs::read_to_string(&path).unwrap());
+        let merges = merge_pairs_from_lines(&text.lines().collect::<Vec<_>>());
+        let general = Bpe::new(BpeOptions { merges: &merges, ..Default::default() }).unwrap();
+        for word in "Hey, Jarvis what's 1,250 Ayşe unbelievably 你好 #version pomodoro?".split(' ')
+        {
+            let tokens = vocabulary.encode(word);
+            assert_eq!(tokens, general.encode(&format!(" {word}")).unwrap(), "{word}");
+            assert_eq!(vocabulary.decode(&tokens).trim(), word);
+        }
     }
 }

@@ -1,0 +1,23 @@
+//! Gives freed memory back to the system, of which glibc would keep tens of megabytes.
+#![expect(unsafe_code, reason = "the allocator's controls are C functions")]
+
+use tokio::sync::watch;
+
+use crate::conversation::State;
+use crate::frontend::Snapshot;
+
+/// Has all threads share one heap, since only the first heap can be shrunk. Call it before any start.
+pub fn share() {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+}
+
+/// Ends only if the service does.
+pub async fn trim_when_idle(mut snapshot: watch::Receiver<Snapshot>) -> anyhow::Result<()> {
+    loop {
+        // SAFETY: it takes no pointer, and may be called from any thread.
+        tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });
+        snapshot.wait_for(|now| now.state != State::Idle).await?;
+        snapshot.wait_for(|now| now.state == State::Idle).await?;
+    }
+}
