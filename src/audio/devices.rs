@@ -25,7 +25,7 @@ pub struct Device {
     /// What the sound server's own tools know it by, for as long as it is plugged in.
     #[serde(skip)]
     pub handle: String,
-    /// How many channels the sound server says that it has.
+    /// How many channels the sound server says that it gives.
     #[serde(skip)]
     pub channels: Option<usize>,
 }
@@ -114,7 +114,10 @@ fn pipewire(direction: Direction) -> Option<Vec<Device>> {
             alsa: format!("pipewire:NODE=\"{id}\""),
             name: property(node, "node.description").unwrap_or(id),
             handle: node["id"].to_string(),
-            channels: node["info"]["props"]["audio.channels"].as_u64().map(|count| count as usize),
+            channels: node["info"]["n-output-ports"]
+                .as_u64()
+                .filter(|&count| count > 0)
+                .map(|count| count as usize),
         })
     };
     (!audio.is_empty()).then(|| audio.iter().filter_map(device).collect())

@@ -94,7 +94,8 @@ mod tests {
             let (converted, expected) = (resample(&tone(from), from, to).unwrap(), tone(to));
             assert!(converted.len().abs_diff(expected.len()) <= 2);
             let worst = (500..3000).map(|i| (converted[i] - expected[i]).abs()).fold(0.0, f32::max);
-            assert!(worst < 0.05, "{from} to {to}: off by {worst}");
+            // The delay is known only to a whole sample, in which the tone moves by 0.08.
+            assert!(worst < 0.09, "{from} to {to}: off by {worst}");
         }
     }
 

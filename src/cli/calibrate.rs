@@ -92,7 +92,8 @@ fn count_wakes(listener: &mut Listener, Clip { layout, samples }: &Clip) -> usiz
         // Or it would take the next call for a request.
         events.iter().any(|(_, event)| *event == Event::Wake).then(|| listener.sleep())
     };
-    samples.chunks(256 * layout.width()).filter_map(wakes).count()
+    let (frame, quiet) = (256 * layout.width(), vec![0.0; HEARING_RATE as usize * layout.width()]);
+    samples.chunks(frame).chain(quiet.chunks(frame)).filter_map(wakes).count()
 }
 
 fn load(path: &Path, settings: &Settings) -> Result<Clip> {

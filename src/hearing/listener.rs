@@ -8,7 +8,7 @@ use super::ear::Ear;
 use super::recogniser::Recogniser;
 use super::tape::{self, FRAME, Samples, millis};
 use super::turn::{Draft, Origin, Step, Turn};
-use super::wake::{self, Call, Waker};
+use super::wake::{self, Call, STOP, Waker};
 use super::{Ending, Event, Expectations, Request};
 use crate::config::hearing::{HearingSettings, Microphone};
 
@@ -303,10 +303,17 @@ impl Listener {
         turn.opening = turn.opening.take().or_else(|| name.opening(&mut *audio));
         let opening = turn.opening.as_deref().unwrap_or_default();
         let first = audio.transcribe(opening, turn.draft.as_ref().map_or(&[], |draft| &draft.path));
-        let text = match careful {
-            true => self.expectations.correct(&mut *audio, opening, name, &first),
-            false => name.strip(&first.text),
-        };
+        let mut text = name.strip(&first.text);
+        let (words, is_command) =
+            (text.split_whitespace().count(), (self.expectations.is_command)(&text));
+        let broke_in = turn.origin == Origin::Interruption && turn.opening.is_none();
+        if broke_in && words <= 2 && !is_command && self.waker.hears_stop(&mut *audio, burst.start)
+        {
+            text = STOP.into();
+        } else if careful && !(broke_in && words <= 1) {
+            // A cough could be bent into any command of one word.
+            text = self.expectations.correct(&mut *audio, opening, name, &first);
+        }
         drop(audio);
         if turn.opening.is_some() && !std::mem::replace(&mut turn.called, true) {
             self.emit(Event::Wake);

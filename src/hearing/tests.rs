@@ -87,9 +87,9 @@ fn other_peoples_talk_does_not_end_an_announcement_but_a_command_does() {
         listener.set_busy(busy);
         summary(listener.hear_clip(&speech(parts, 1500)))
     };
-    let talk = ["Did you see the game?", "It was rather good."];
+    let talk = ["Where did you put the keys?", "They were on the table."];
     assert_eq!(during(Busy::Announcing, &talk), ["Interrupting", "Resume"]);
     assert_eq!(during(Busy::Announcing, &["What time is it?"]), ["Interrupting", "whattimeisit"]);
-    assert_eq!(during(Busy::Answering, &talk[..1]), ["Interrupting", "didyouseethegame"]);
+    assert_eq!(during(Busy::Answering, &talk[..1]), ["Interrupting", "wheredidyouputthekeys"]);
     assert_eq!(during(Busy::Ringing, &talk), [""; 0]);
 }

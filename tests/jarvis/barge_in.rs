@@ -65,6 +65,9 @@ fn going_on_after_an_early_answer_takes_it_back() {
     let (card, _service) = (Card::plug_in(&rig), rig.start());
     let watch = Watch::new(&rig);
     card.echo();
+    // The canceller needs a sentence to learn the room.
+    rig.ctl(&["say", "Good morning. It is a fine day for a long walk by the river."]).ok();
+    assert_eq!([watch.next_state(), watch.next_state()], ["speaking", "idle"]);
     let parts = ["Jarvis, set a timer for three hours", "and ten minutes."].map(dictate);
     card.play(&[&[0.0; 8000], &parts[0][..], &[0.0; 14_000], &parts[1], &[0.0; 8000]].concat());
     assert_eq!(watch.reply(), "Timer set for 3 hours.");

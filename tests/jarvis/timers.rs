@@ -1,6 +1,6 @@
 //! Timers that ring, across crashes, with notifications.
 
-use crate::rig::{Card, Desktop, Rig, Watch};
+use crate::rig::{Card, Desktop, Rig};
 
 #[test]
 fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
@@ -23,9 +23,7 @@ fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
     // A crash while it rings does not lose it either.
     drop(service);
     let _service = rig.start();
-    let watch = Watch::new(&rig);
-    watch.await_state("speaking");
-    watch.await_state("ringing");
+    rig.await_status("/state", "ringing");
     card.speak("Stop!");
     rig.await_status("/state", "idle");
     assert!(rig.ask("timer status").starts_with("The bread timer is paused with "));

@@ -27,7 +27,9 @@ pub fn of(steering: &Steering, microphones: &[Microphone]) -> u16 {
                 arrival * Complex::cis(-TAU * hertz * lead)
             });
             let power: f32 = aim.arrival.iter().map(Complex::norm_sqr).sum();
-            aim.novelty.powi(2) * aligned.sum::<Complex>().norm_sqr() / (power + f32::MIN_POSITIVE)
+            // Where the talker is faint, what seems to be their arrival is mostly the noise's.
+            (aim.novelty * aim.share).powi(2) * aligned.sum::<Complex>().norm_sqr()
+                / (power + f32::MIN_POSITIVE)
         };
         (degrees, TELLING.map(at).sum::<f32>())
     };

@@ -24,6 +24,8 @@ pub struct Aim {
     pub arrival: Vector,
     /// The share of the beam's power that is new, from 0 to 1.
     pub novelty: f32,
+    /// The share of the microphones' power that is the talker's.
+    pub share: f32,
 }
 
 impl Steering {
@@ -79,7 +81,13 @@ fn aim(talker: &Covariance, noise: &Covariance, bin: usize, reference: usize) ->
     let (old, all) = (dot(&beam, &arrival), dot(&beam, &multiply(&wanted, &beam, size)));
     let gain = arrival[reference].conj() / old;
     let novelty = (1.0 - old * talker.frames / (all * noise.frames.max(1.0))).max(0.0);
-    gain.is_finite().then(|| Aim { weights: beam.map(|value| value * gain), arrival, novelty })
+    let share = all / (old * old) * dot(&arrival, &arrival) * scale / total(talker);
+    gain.is_finite().then(|| Aim {
+        weights: beam.map(|value| value * gain),
+        arrival,
+        novelty,
+        share,
+    })
 }
 
 fn dot(one: &Vector, other: &Vector) -> f32 {

@@ -30,6 +30,8 @@ pub struct Reference {
     delay: usize,
     /// How many frames have had sound.
     sounded: usize,
+    /// Whether the delay has been found.
+    found: bool,
 }
 
 impl Reference {
@@ -40,6 +42,7 @@ impl Reference {
             agreement: vec![vec![Complex::ZERO; TELLING.len()]; LAGS],
             delay: 0,
             sounded: 0,
+            found: false,
         }
     }
 
@@ -65,6 +68,7 @@ impl Reference {
         let best =
             (0..LAGS).max_by(|&one, &other| scores[one].total_cmp(&scores[other])).unwrap_or(0);
         let changed = scores[best] > LEAST_AGREEMENT.max(now * ADVANTAGE);
+        self.found |= now > LEAST_AGREEMENT;
         if changed {
             self.delay = best.saturating_sub(1);
         }
@@ -83,9 +87,9 @@ impl Reference {
         self.spectra.range(lags).map(Vec::as_slice)
     }
 
-    /// Whether sound has played for long enough that its echo, if it has one, has arrived.
+    /// Whether the echo has been found, or sound has played for so long that there is none.
     pub fn has_come_back(&self) -> bool {
-        self.sounded > LAGS
+        self.found || self.sounded > LAGS
     }
 }
 

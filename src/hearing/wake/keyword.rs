@@ -9,6 +9,7 @@ use crate::hearing::recogniser::{Analysis, Recogniser};
 const MARGIN: f32 = 5.5;
 /// Above this log-probability, nothing can have come before it.
 const PLAIN: f32 = -3.0;
+const MOST_WORDS_IN_A_CALL: usize = 3;
 /// What may come before a name in a call.
 const GREETINGS: [&str; 12] =
     ["hey", "hi", "ok", "okay", "hello", "oh", "um", "uh", "so", "now", "and", "yo"];
@@ -65,6 +66,10 @@ impl Keyword {
         let text = audio.transcribe("", &[]).text;
         match self.find(&text) {
             Some((words, opens)) => opens.then_some(words),
+            // Whisper heard a whole sentence without it, so the first stage's word is not enough.
+            None if text.split_whitespace().count() > MOST_WORDS_IN_A_CALL => {
+                form.filter(|(_, score)| *score > self.floor).map(|(phrase, _)| phrase)
+            }
             None => form.map(|(phrase, _)| phrase),
         }
     }

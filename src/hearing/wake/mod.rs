@@ -14,10 +14,12 @@ pub use self::spotter::REACH;
 use self::spotter::Spotter;
 use super::activity::LEAD_IN;
 use super::ear::{Ear, Sound};
-use super::recogniser::Recogniser;
+use super::recogniser::{Analysis, Recogniser};
 use super::tape::Samples;
 use crate::config::hearing::HearingSettings;
 
+/// The word that needs no name before it.
+pub const STOP: &str = "Stop";
 /// The first stage's log-odds at which the recogniser is asked: a few times a minute among talkers.
 const WORTH_A_LOOK: f32 = -2.5;
 /// A sound from a new place is itself this much evidence.
@@ -62,7 +64,7 @@ impl Waker {
         Self {
             detectors: (name.spelling == detector::NAME).then(detectors),
             name,
-            stop: Keyword::word("Stop", recogniser),
+            stop: Keyword::word(STOP, recogniser),
             masks: Default::default(),
             bar: WORTH_A_LOOK - leniency,
             confidence: f32::MIN,
@@ -84,6 +86,11 @@ impl Waker {
         for (keyword, mask) in [&self.name, &self.stop].into_iter().zip(&mut self.masks) {
             mask.update(keyword.is_in(sentence), now);
         }
+    }
+
+    /// Whether `audio`, whose speech began at `onset`, is someone else saying "stop".
+    pub fn hears_stop(&self, audio: &mut dyn Analysis, onset: Samples) -> bool {
+        !self.masks[1].covers(onset) && self.stop.opening(audio).is_some()
     }
 
     /// Takes the ear's latest frame. Only with a `recogniser` does it look for a call.
@@ -141,7 +148,7 @@ impl Waker {
                 direction: focus.and_then(|focus| ear.lock(focus)),
             });
         }
-        (stop && self.stop.opening(&mut *audio).is_some()).then_some(Call::Stop)
+        (stop && self.hears_stop(&mut *audio, onset)).then_some(Call::Stop)
     }
 }
 

@@ -107,7 +107,7 @@ impl<'a> Card<'a> {
         );
         let count = channels.split(',').count().to_string();
         let mut command = self.rig.command("pw-loopback");
-        command.args(["--channels", &count, "--channel-map", &format!("[{channels}]")]);
+        command.args(["-c", &count, "-m", &format!("[{channels}]")]);
         command.args(["--capture-props", "{ node.name = added-room, media.class = Audio/Sink }"]);
         let added = Process::spawn(command.args(["--playback-props", &source]));
         eventually("it is listed", || self.rig.ctl(&["devices"]).out.contains(name));
