@@ -15,7 +15,7 @@ ENDINGS = [".", "?", "!", ","]
 OTHER_WORDS = """service harvest nervous Travis Davis office carving starving garbage jars John just
     charges Java Marvin artist darkness justice promise previous obvious canvas hey okay yes this is
     what time it set a timer for five minutes cancel weather today music next stop the of us Charles
-    garden large journey Jason Janice drives leaves gives tomorrow morning remind me about lights""".split()
+    garden large journey Jason Janice drives leaves gives tomorrow morning remind me about lights"""
 ACCENTS = ["en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-gb-x-gbclan"]
 SPEAKERS = [f"m{number}" for number in range(1, 8)] + [f"f{number}" for number in range(1, 6)]
 CLIPS_PER_VOICE = 70
@@ -26,7 +26,8 @@ def name() -> str:
 
 
 def other() -> str:
-    return " ".join(random.choices(OTHER_WORDS, k=random.randint(1, 3))) + random.choice(ENDINGS)
+    words = random.choices(OTHER_WORDS.split(), k=random.randint(1, 3))
+    return " ".join(words) + random.choice(ENDINGS)
 
 
 def say_with_piper(voice: PiperVoice, text: str, path: Path) -> None:

@@ -81,7 +81,7 @@ fn choose(counts: &[[usize; 2]]) -> usize {
     let best = counts[..safe].iter().map(|[caught, _]| *caught).max();
     let needed = counts.iter().position(|[caught, _]| Some(*caught) == best).unwrap_or(0);
     // Half a minute of quiet is no reason to be deafer than the default.
-    let wanted = (needed + HEADROOM).max(STEPS / 2).min(STEPS);
+    let wanted = (needed + HEADROOM).clamp(STEPS / 2, STEPS);
     if safe > STEPS { wanted } else { wanted.min(needed.midpoint(safe - 1)) }
 }
 

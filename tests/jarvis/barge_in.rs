@@ -74,5 +74,5 @@ fn going_on_after_an_early_answer_takes_it_back() {
     assert_eq!(watch.reply(), "Timer set for 3 hours and 10 minutes.");
     assert_eq!(rig.status()["timers"].as_array().unwrap().len(), 1);
     rig.ask("undo");
-    assert_eq!(rig.ask("undo"), "There's nothing to undo.");
+    assert_eq!(rig.ask("undo"), "There is nothing to undo.");
 }

@@ -14,6 +14,14 @@ const MOST_WORDS_IN_A_CALL: usize = 3;
 const GREETINGS: [&str; 12] =
     ["hey", "hi", "ok", "okay", "hello", "oh", "um", "uh", "so", "now", "and", "yo"];
 
+pub enum Verdict {
+    /// It opens a sentence, and ends these words.
+    Call(String),
+    /// It is in the middle of one, and so is said about someone rather than to them.
+    Mention,
+    Absent,
+}
+
 pub struct Keyword {
     /// The ways it may be said.
     phrases: Vec<String>,
@@ -54,23 +62,25 @@ impl Keyword {
         self.best_form(audio, self.floor).map(|(phrase, _)| phrase)
     }
 
-    /// The words up to the keyword, if it opens a sentence in the audio. It may score lower by
-    /// `leniency`. A name in the middle of a sentence is said about someone, and not to them.
-    pub fn call(&self, audio: &mut dyn Analysis, leniency: f32) -> Option<String> {
+    /// Whether the keyword opens a sentence in the audio. It may score lower by `leniency`.
+    pub fn judge(&self, audio: &mut dyn Analysis, leniency: f32) -> Verdict {
         let form = self.best_form(audio, self.floor - leniency);
-        if form.as_ref().is_some_and(|(_, score)| *score > PLAIN)
-            || (form.is_none() && leniency == 0.0)
-        {
-            return form.map(|(phrase, _)| phrase);
+        let call_above = |bar: f32| match &form {
+            Some((phrase, score)) if *score > bar => Verdict::Call(phrase.clone()),
+            _ => Verdict::Absent,
+        };
+        if let plain @ Verdict::Call(_) = call_above(PLAIN) {
+            return plain;
         }
         let text = audio.transcribe("", &[]).text;
         match self.find(&text) {
-            Some((words, opens)) => opens.then_some(words),
+            Some((words, true)) => Verdict::Call(words),
+            Some((_, false)) => Verdict::Mention,
             // Whisper heard a whole sentence without it, so the first stage's word is not enough.
             None if text.split_whitespace().count() > MOST_WORDS_IN_A_CALL => {
-                form.filter(|(_, score)| *score > self.floor).map(|(phrase, _)| phrase)
+                call_above(self.floor)
             }
-            None => form.map(|(phrase, _)| phrase),
+            None => call_above(f32::MIN),
         }
     }
 

@@ -3,13 +3,14 @@
 mod claps;
 mod detector;
 mod keyword;
-mod own_voice;
+mod mask;
 mod spotter;
 
 use self::claps::Claps;
 use self::detector::Detector;
 pub use self::keyword::Keyword;
-use self::own_voice::Mask;
+use self::keyword::Verdict;
+use self::mask::Mask;
 pub use self::spotter::REACH;
 use self::spotter::Spotter;
 use super::activity::LEAD_IN;
@@ -46,7 +47,7 @@ pub enum Call {
 pub struct Waker {
     pub name: Keyword,
     stop: Keyword,
-    /// When Jarvis itself is saying the name, and "stop".
+    /// When the name, and "stop", do not count.
     masks: [Mask; 2],
     /// For the beam and the bare microphones. Absent for another name, for which all speech is searched.
     detectors: Option<[Detector; 2]>,
@@ -124,7 +125,7 @@ impl Waker {
     }
 
     fn search(
-        &self,
+        &mut self,
         ear: &mut Ear,
         recogniser: &dyn Recogniser,
         due: [bool; 2],
@@ -140,13 +141,18 @@ impl Waker {
         let mut audio = recogniser.analyse(
             focus.as_ref().map_or(ear.tape.between(start, ear.now()), |focus| &focus.samples),
         );
-        if let Some(opening) = name.then(|| self.name.call(&mut *audio, credit)).flatten() {
-            ear.assume_speech(onset);
-            return Some(Call::Name {
-                start,
-                opening,
-                direction: focus.and_then(|focus| ear.lock(focus)),
-            });
+        match name.then(|| self.name.judge(&mut *audio, credit)) {
+            Some(Verdict::Call(opening)) => {
+                ear.assume_speech(onset);
+                return Some(Call::Name {
+                    start,
+                    opening,
+                    direction: focus.and_then(|focus| ear.lock(focus)),
+                });
+            }
+            // A later search could begin at the name, and take it for a call.
+            Some(Verdict::Mention) => self.masks[0].extend_to(ear.now()),
+            Some(Verdict::Absent) | None => {}
         }
         (stop && self.hears_stop(&mut *audio, onset)).then_some(Call::Stop)
     }

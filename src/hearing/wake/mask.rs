@@ -1,4 +1,4 @@
-//! Keeps Jarvis from obeying a keyword that it is itself saying.
+//! Keeps Jarvis from obeying a keyword that it is itself saying, or that was not said to it.
 
 use crate::hearing::tape::{Samples, millis};
 
@@ -15,6 +15,11 @@ impl Mask {
     /// Takes whether the sentence that starts playing at `now` holds the keyword.
     pub fn update(&mut self, saying_it: bool, now: Samples) {
         self.until = if saying_it { Samples::MAX } else { self.until.min(now + TAIL) };
+    }
+
+    /// Ignores it in any phrase that has begun by `now`.
+    pub fn extend_to(&mut self, now: Samples) {
+        self.until = self.until.max(now);
     }
 
     pub fn covers(&self, position: Samples) -> bool {
