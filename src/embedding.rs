@@ -19,6 +19,7 @@ const CLOSING: u32 = 102;
 
 /// The model. Its weights are mapped, and take no memory until they are used.
 pub struct Embedder {
+    weights: Weights,
     network: Network,
     /// Its tables are large, so they are made only when a sentence is not an exact command.
     pieces: LazyLock<WordPiece, Box<dyn FnOnce() -> WordPiece + Send>>,
@@ -34,25 +35,39 @@ impl Embedder {
                 Default::default(),
             )
         };
-        Ok(Self {
-            network: EMBEDDER.load(models, |path| Network::load(&Weights::open(path)?))?,
-            pieces: LazyLock::new(Box::new(pieces)),
-        })
+        let (network, weights) = EMBEDDER.load(models, |path| {
+            let weights = Weights::open(path)?;
+            Ok((Network::load(&weights)?, weights))
+        })?;
+        Ok(Self { weights, network, pieces: LazyLock::new(Box::new(pieces)) })
+    }
+
+    /// Gives back the memory of the weights, until they are next used.
+    pub fn release(&self) {
+        self.weights.release();
     }
 
     /// A vector of length 1 for the start of `text`. Case, accents and punctuation do not count.
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
-        let plain = deunicode::deunicode(text).to_lowercase();
-        let words =
-            plain.split(|sign: char| !sign.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let pieces = words.flat_map(|word| self.pieces.encode(word).unwrap_or_default());
+        Ok(rten::thread_pool().run(|| self.embed_here(text)))
+    }
+
+    /// The same, on the caller's pool of threads and not on the one that hearing needs.
+    pub fn embed_here(&self, text: &str) -> Vec<f32> {
+        let words = crate::language::plain_words(text);
+        let pieces = words.iter().flat_map(|word| self.pieces.encode(word).unwrap_or_default());
         let inner = pieces.take(MOST_TOKENS - 2);
         let rows = self.network.run([OPENING].into_iter().chain(inner).chain([CLOSING]));
         let sum: Vec<f32> =
             (0..WIDTH).map(|column| rows[column..].iter().step_by(WIDTH).sum()).collect();
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
-        Ok(sum.into_iter().map(|value| value / length).collect())
+        sum.into_iter().map(|value| value / length).collect()
     }
+}
+
+/// How alike two embeddings are, up to 1. It is 0 if either is empty.
+pub fn cosine(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 /// BERT, which normalises after each block.
@@ -106,6 +121,6 @@ impl Network {
             add(&mut fed, &rows);
             after.apply(&fed)
         };
-        rten::thread_pool().run(|| self.layers.iter().fold(rows, pass))
+        self.layers.iter().fold(rows, pass)
     }
 }

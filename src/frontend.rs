@@ -52,6 +52,8 @@ pub enum Request {
     Reload(Answer<()>),
     /// Sum up how long recent spoken turns took.
     Stats(Answer<Vec<Timing>>),
+    /// Check this backup, and start again with it in the place of the database.
+    Restore(std::path::PathBuf, Answer<()>),
     /// Only answer, which shows that requests are being served.
     Ping(Answer<()>),
 }
@@ -79,6 +81,8 @@ pub enum Notice {
     Signal(String),
     /// The settings were read again.
     Reloaded,
+    /// A backup is ready to take the database's place.
+    Restored,
     /// The words so far of a spoken request.
     Draft(String),
     /// A turn began with these words.
@@ -104,6 +108,9 @@ pub enum Part {
     Settings,
     Extensions,
     Agents,
+    Database,
+    Documents,
+    Activity,
 }
 
 impl Part {

@@ -13,9 +13,9 @@ page-not-web = I can only read a full address that starts with http or https
 page-credentials = I don't fetch an address that has a user name or a password in it
 page-private = I won't fetch from { $host }: it isn't a public address, and it isn't in the setting web.private_hosts
 page-redirects = { $source } redirects too many times
-page-format = I can't read { $source }, because its type is { $format }. I read HTML, PDF, plain text, Markdown and JSON
+page-format = I can't read { $source }, because its type is { $format }. I read HTML, PDF, docx, xlsx, CSV, plain text, Markdown and JSON
 page-tangled = { $source } is too complicated for me to read
-page-bad-pdf = { $source } is a PDF that is damaged, locked or too heavy for me to read
+page-damaged = { $source } is damaged, locked or too heavy for me to read
 page-binary = { $source } holds data, not text
 page-empty = I found no text in { $source }
 
@@ -32,3 +32,7 @@ search-too-long = That search is too long. It can have { $most } characters.
 search-blocked = { $source } is turning my searches away for now. Try again later
 search-json-off = { $source } refused me. Its search.formats setting must include json
 search-engines-down = { $source } got no answer from its search engines
+
+## Files
+
+file-unread = I cannot read { $name }: { $error }.

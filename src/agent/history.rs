@@ -13,6 +13,7 @@ const BYTES_PER_TOKEN: usize = 3;
 /// How many exchanges stay word for word when the rest are summarised.
 const KEPT_WHOLE: usize = 2;
 const MOST_EXCHANGES: usize = 200;
+const LATEST_REQUESTS: usize = 3;
 
 /// One turn.
 #[derive(Clone, Debug)]
@@ -32,7 +33,11 @@ pub struct History {
     pub tools: Vec<String>,
     /// Whether the last answer came from a hosted model.
     pub hosted: Option<bool>,
+    /// The user's latest requests, with nothing of Jarvis's added.
+    pub words: Vec<String>,
+    pub began: DateTime<Utc>,
     last: DateTime<Utc>,
+    epoch: u64,
 }
 
 pub fn tokens(messages: &[Message]) -> usize {
@@ -58,16 +63,35 @@ pub fn bytes_in(tokens: usize) -> usize {
 }
 
 impl History {
-    pub fn forget_if_lapsed(&mut self, now: DateTime<Utc>) {
-        if (now - self.last).abs() > LAPSES_AFTER {
-            *self = Self::default();
+    /// Starts afresh after a long silence, or if the memory's `epoch` says that something must go.
+    pub fn forget_if_lapsed(&mut self, now: DateTime<Utc>, epoch: u64) {
+        if (now - self.last).abs() > LAPSES_AFTER || epoch != self.epoch {
+            // The turn that opens it was stored a moment ago.
+            let began = now - TimeDelta::seconds(1);
+            *self = Self {
+                began,
+                epoch,
+                hosted: self.hosted.filter(|_| epoch != self.epoch),
+                ..Self::default()
+            };
         }
         self.last = now;
     }
 
-    pub fn add(&mut self, exchange: Exchange) {
+    /// Adds the turn in which the user said `words`.
+    pub fn add(&mut self, words: String, exchange: Exchange) {
         self.exchanges.push(exchange);
         self.exchanges.drain(..self.exchanges.len().saturating_sub(MOST_EXCHANGES));
+        self.words.push(words);
+        self.words.drain(..self.words.len().saturating_sub(LATEST_REQUESTS));
+    }
+
+    /// Each request, as the model was given it.
+    pub fn requests(&self) -> impl Iterator<Item = &str> {
+        self.exchanges.iter().filter_map(|exchange| match exchange.messages.first() {
+            Some(Message::User(text)) => Some(&**text),
+            _ => None,
+        })
     }
 
     /// The latest exchanges that fit within `budget` tokens.

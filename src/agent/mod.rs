@@ -4,6 +4,7 @@ mod asking;
 mod calls;
 mod history;
 mod prompt;
+mod recollection;
 mod selection;
 mod summary;
 mod turn;
@@ -19,6 +20,7 @@ use self::asking::{Asking, Next};
 use self::calls::{Calls, Ran};
 use self::history::{Exchange, History};
 use self::prompt::{Opening, Sources};
+use self::recollection::Recollection;
 use self::selection::Selector;
 use self::turn::Turn;
 use self::voice::Voice;
@@ -94,8 +96,8 @@ impl Agent {
         stop: oneshot::Receiver<()>,
     ) -> Outcome {
         let Request { turn: id, channel, text, confirmed } = request;
-        let (voice, context) = (Voice::new(words), self.context(channel));
-        let (mut history, opening) = self.open(channel, text).await;
+        let (voice, context) = (Voice::new(words), self.context(channel, &text));
+        let (mut history, opening) = self.open(channel, text.clone()).await;
         let early = self
             .early
             .lock()
@@ -134,11 +136,10 @@ impl Agent {
         if !matches!(messages.last(), Some(Message::Model(_))) {
             messages.push(Message::Model(Answer { text: outcome.reply.clone(), calls: vec![] }));
         }
-        history.add(Exchange {
-            turn: id,
-            messages,
-            outside: turn.outside.iter().map(|place| place - start).collect(),
-        });
+        if !is_aside(&context) {
+            let outside = turn.outside.iter().map(|place| place - start).collect();
+            history.add(text, Exchange { turn: id, messages, outside });
+        }
         history.scrub();
         (history.tools, history.hosted) =
             (turn.prompt.tools.into_iter().map(|tool| tool.name).collect(), turn.hosted);
@@ -200,16 +201,20 @@ impl Agent {
         Request { turn, channel, text, .. }: Request,
         outcome: Outcome,
     ) {
+        if is_aside(&self.context(channel, &text)) {
+            return;
+        }
         let mut history = self.history(channel).await;
         let reply = if outcome.quotes { prompt::marked(&outcome.reply) } else { outcome.reply };
-        let messages =
-            vec![Message::User(text), Message::Model(Answer { text: reply, calls: vec![] })];
+        let messages = vec![
+            Message::User(text.clone()),
+            Message::Model(Answer { text: reply, calls: vec![] }),
+        ];
         history.scrub();
-        history.add(Exchange {
-            turn,
-            messages,
-            outside: Vec::from_iter(outcome.quotes.then_some(1)),
-        });
+        history.add(
+            text,
+            Exchange { turn, messages, outside: Vec::from_iter(outcome.quotes.then_some(1)) },
+        );
     }
 
     /// Keeps of a spoken answer only what was `said` before the user cut it off.
@@ -225,15 +230,15 @@ impl Agent {
             Channel::Routine => Arc::default(),
         };
         let mut history = history.lock_owned().await;
-        history.forget_if_lapsed(chrono::Utc::now());
+        history.forget_if_lapsed(chrono::Utc::now(), self.assistant.world.memory.epoch());
         history
     }
 
-    fn context(&self, channel: Channel) -> Context {
+    fn context(&self, channel: Channel, text: &str) -> Context {
         Context {
             caller: Caller::Model,
             unprompted: channel == Channel::Routine,
-            ..self.assistant.context()
+            ..self.assistant.context().of_request(text, channel == Channel::Voice)
         }
     }
 
@@ -244,6 +249,8 @@ impl Agent {
         text: String,
     ) -> (OwnedMutexGuard<History>, Opening) {
         let (agent, history) = (self.clone(), self.history(channel).await);
+        let recollection =
+            Recollection::gather(&text, history.began, &self.context(channel, &text)).await;
         let build = move || {
             let (assistant, skills) =
                 (&agent.assistant, agent.skills.lock().expect("nothing panics with it").clone());
@@ -267,6 +274,7 @@ impl Agent {
                     .collect(),
                 embedder: embedder.as_deref(),
                 selector: &agent.selector,
+                recollection,
                 now: chrono::Local::now(),
             };
             let opening = prompt::build(sources, &history, &text);
@@ -274,6 +282,11 @@ impl Agent {
         };
         tokio::task::spawn_blocking(build).await.expect("a turn that panics is reported")
     }
+}
+
+/// Whether only this turn is off the record, so that a later reply, which is stored, must not know it.
+fn is_aside(context: &Context) -> bool {
+    context.off_the_record && !context.world.memory.is_off_the_record()
 }
 
 /// The kind of work that a turn on `channel` is.

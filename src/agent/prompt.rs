@@ -7,6 +7,7 @@ use std::path::Path;
 use chrono::{DateTime, Local};
 
 use super::history::{self, Exchange, History};
+use super::recollection::{RECALL, Recollection};
 use super::selection::{self, Budget, Selector};
 use crate::config::Settings;
 use crate::config::chat::Work;
@@ -21,6 +22,8 @@ use crate::tools::{Description, Exposure};
 
 const PERSONA: &str = include_str!("../../languages/en/persona.md");
 const LONGEST_PERSONA: u64 = 4000;
+/// In tokens, for each of memory's shares, however large the context.
+const MOST_REMEMBERED: usize = 600;
 
 /// What a prompt is built from.
 pub struct Sources<'a> {
@@ -34,6 +37,7 @@ pub struct Sources<'a> {
     pub faults: Vec<String>,
     pub embedder: Option<&'a Embedder>,
     pub selector: &'a Selector,
+    pub recollection: Recollection,
     pub now: DateTime<Local>,
 }
 
@@ -65,21 +69,24 @@ pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
     let first = settings.models.iter().find(|model| model.does(work));
     let small = first.is_some_and(llm::is_small);
     let tools = if small { 6 } else { (context / 350).max(24) };
+    let remembered = history::bytes_in((context / 25).min(MOST_REMEMBERED));
     let fit = sources.selector.fit(request, sources.embedder);
     let specialists = agents::specialists(sources.folder);
     let specialist = fit.one_of(&specialists, |agent| (&*agent.name, &*agent.description)).cloned();
     let system = specialist.as_ref().map_or_else(
-        || system(&sources, history),
+        || system(&sources, history, remembered),
         |agent| {
             let instructions = agent.instructions_within(history::bytes_in(context / 4));
             say!("prompt-specialist", instructions = instructions)
         },
     );
+    let mut kept = history.tools.clone();
+    kept.extend(sources.recollection.in_documents.then(|| RECALL.into()));
     let tools = match &specialist {
         Some(agent) => crate::tools::named(sources.tools, &agent.tools),
         None => fit.tools(
             sources.tools,
-            &history.tools,
+            &kept,
             Budget { small, tools, bytes: history::bytes_in(context / 3) },
         ),
     };
@@ -95,8 +102,16 @@ pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
     // After a turn or two of plain answers, a small model forgets that it has tools.
     let nudge =
         fit.best(&tools).filter(|_| small).map(|tool| say!("prompt-nudge", tool = &tool.name));
-    let parts =
-        [Some(say!("prompt-now", date = date, time = time)), skill, Some(request.into()), nudge];
+    let was_given =
+        |text: &str| system.contains(text) || history.requests().any(|said| said.contains(text));
+    let recalled = sources
+        .recollection
+        .for_the_turn(2 * remembered, was_given)
+        .filter(|_| specialist.is_none());
+    let user_said =
+        history.words.iter().map(String::as_str).chain([request]).collect::<Vec<_>>().join("\n");
+    let now = say!("prompt-now", date = date, time = time);
+    let parts = [Some(now), skill, recalled, Some(request.into()), nudge];
     let request = Message::User(parts.into_iter().flatten().collect::<Vec<_>>().join("\n"));
 
     // An eighth is left for the answer, and half of the rest for results.
@@ -109,15 +124,16 @@ pub fn build(sources: Sources, history: &History, request: &str) -> Opening {
     let room = free - history::tokens(&messages);
     messages.push(request);
     Opening {
-        exposure: exposure(earlier, &messages),
+        exposure: exposure(earlier, &messages, user_said),
         prompt: Prompt { system, messages, tools },
         room,
         specialist,
     }
 }
 
-fn exposure(earlier: &[Exchange], messages: &[Message]) -> Exposure {
+fn exposure(earlier: &[Exchange], messages: &[Message], user_said: String) -> Exposure {
     let mut exposure = Exposure::default();
+    exposure.user_said = user_said;
     exposure.outside_text = earlier.iter().any(|exchange| !exchange.outside.is_empty());
     for message in messages {
         if let Message::User(text) = message {
@@ -127,7 +143,8 @@ fn exposure(earlier: &[Exchange], messages: &[Message]) -> Exposure {
     exposure
 }
 
-fn system(Sources { settings, folder, tools, faults, .. }: &Sources, history: &History) -> String {
+fn system(sources: &Sources, history: &History, remembered: usize) -> String {
+    let Sources { settings, folder, tools, faults, recollection, .. } = sources;
     let mut own = Vec::new();
     let read = std::fs::File::open(folder.join("persona.md"))
         .and_then(|file| file.take(LONGEST_PERSONA).read_to_end(&mut own));
@@ -143,6 +160,7 @@ fn system(Sources { settings, folder, tools, faults, .. }: &Sources, history: &H
         Some(&settings.weather.city)
             .filter(|city| !city.is_empty())
             .map(|city| say!("prompt-city", city = city)),
+        Some(recollection.standing(remembered).join("\n")).filter(|text| !text.is_empty()),
         Some(&history.summary)
             .filter(|text| !text.is_empty())
             .map(|text| say!("prompt-summary", summary = text)),

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use crate::embedding::Embedder;
+use super::recollection::RECALL;
+use crate::embedding::{Embedder, cosine};
 use crate::language::fold;
 use crate::llm::ToolSpec;
 use crate::tools::{Description, brief};
@@ -58,13 +59,18 @@ impl Fit<'_> {
         let relevant: Vec<&str> =
             ranked.iter().filter(|(score, _)| *score >= bar).map(|(_, tool)| &*tool.name).collect();
         let has_an_address = ["://", "www."].iter().any(|mark| self.request.contains(mark));
+        let recall = (!budget.small).then_some(RECALL);
         let web =
             (!budget.small || has_an_address || relevant.iter().any(|name| WEB.contains(name)))
                 .then_some(WEB);
         let spare = ranked.iter().filter(|_| !budget.small).map(|(_, tool)| &*tool.name);
         let (first, rest) = relevant.split_at(relevant.len().min(budget.tools / 2));
-        let wishes =
-            first.iter().copied().chain(web.into_iter().flatten()).chain(rest.iter().copied());
+        let wishes = first
+            .iter()
+            .copied()
+            .chain(web.into_iter().flatten())
+            .chain(recall)
+            .chain(rest.iter().copied());
         let (mut chosen, mut bytes) = (Vec::<&ToolSpec>::new(), 0);
         for name in wishes.chain(kept.iter().map(String::as_str)).chain(spare) {
             let Some((_, tool)) = ranked.iter().find(|(_, tool)| tool.name == name) else {
@@ -118,7 +124,7 @@ impl Fit<'_> {
             };
             known.insert(text.into(), meaning.into());
         }
-        known[text].iter().zip(&self.meaning).map(|(one, other)| one * other).sum()
+        cosine(&known[text], &self.meaning)
     }
 }
 

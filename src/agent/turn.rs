@@ -8,7 +8,7 @@ use super::voice::Voice;
 use crate::config::chat::Work;
 use crate::llm::{Answer, Failure, Message, Progress, Prompt};
 use crate::say;
-use crate::tools::{Outcome, Status};
+use crate::tools::{FILE, Outcome, Status};
 
 /// How many times a model may answer in one turn.
 const MOST_STEPS: usize = 6;
@@ -213,6 +213,7 @@ impl Turn {
                 .conclude(told.unwrap_or_else(|| Status::Failed.saying(say!("empty-answer"))));
         }
 
+        self.name_the_file(&answer.text);
         self.prompt.messages.push(Message::Model(answer));
         let unverified = self
             .calls
@@ -221,6 +222,18 @@ impl Turn {
             .any(|(_, ran)| ran.changes && ran.outcome.status == Status::Unverified);
         let status = if unverified { Status::Unverified } else { Status::Done };
         status.saying("")
+    }
+
+    /// An answer that rests on one of the user's files says which, even if the model does not.
+    fn name_the_file(&mut self, answer: &str) {
+        let mut files =
+            self.calls.made.iter().filter_map(|(_, ran)| ran.outcome.subject.get(FILE)?.as_str());
+        let name = files.next_back().and_then(|file| file.rsplit('/').next());
+        if let Some(name) =
+            name.filter(|name| !answer.to_lowercase().contains(&name.to_lowercase()))
+        {
+            self.voice.say(&say!("from-file", file = name));
+        }
     }
 
     /// Ends the turn in Jarvis's own words, which the history then has as the model's.

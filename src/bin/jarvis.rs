@@ -1,5 +1,7 @@
 //! The service.
 
 fn main() -> std::process::ExitCode {
-    jarvis::web::pdf::serve_if_asked().unwrap_or_else(jarvis::cli::jarvis::main)
+    jarvis::web::document::serve_if_asked()
+        .or_else(jarvis::service::memory::focus::serve_if_asked)
+        .unwrap_or_else(jarvis::cli::jarvis::main)
 }

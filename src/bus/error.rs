@@ -27,6 +27,12 @@ impl From<Refusal> for Error {
     }
 }
 
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Failed(Outcome::from(error).reply)
+    }
+}
+
 /// Calls a tool for a program, which cannot answer a question.
 pub async fn call(
     assistant: &Assistant,

@@ -217,6 +217,6 @@ impl Interface {
     ) -> zbus::Result<()>;
 }
 
-fn json(value: &impl serde::Serialize) -> String {
+pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("every key is a string")
 }

@@ -2,6 +2,8 @@
 
 mod error;
 mod interface;
+mod memory;
+pub mod memory_proxy;
 pub mod proxy;
 mod routine;
 mod task;
@@ -66,6 +68,7 @@ pub async fn serve(
     for routine in assistant.world.routines.all() {
         routine::add(objects, &assistant, routine.id).await?;
     }
+    objects.at(PATH, memory::Interface(assistant.clone())).await?;
     objects.at(PATH, task::Manager(assistant.clone())).await?;
     let task_changes = assistant.world.tasks.watch();
     for task in assistant.world.tasks.all() {
@@ -123,7 +126,7 @@ async fn publish(assistant: &Assistant, interface: &InterfaceRef<Interface>) -> 
 
 async fn signal(interface: &InterfaceRef<Interface>, notice: Notice) -> zbus::Result<()> {
     match notice {
-        Notice::Woke | Notice::Signal(_) | Notice::Reloaded => Ok(()),
+        Notice::Woke | Notice::Signal(_) | Notice::Reloaded | Notice::Restored => Ok(()),
         Notice::Draft(text) => interface.draft(&text).await,
         Notice::Heard(turn, channel, text) => interface.heard(turn, &text, channel.name()).await,
         Notice::Reply(reply) => {

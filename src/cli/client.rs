@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::exit::Exit;
-use crate::bus::{self, proxy::AssistantProxy};
+use crate::bus::{self, memory_proxy::MemoryProxy, proxy::AssistantProxy};
 
 pub const NOT_RUNNING: &str =
     "Jarvis is not running; start it with `systemctl --user start jarvis`";
@@ -21,6 +21,17 @@ pub async fn running() -> Result<Client> {
     let client = connect().await?;
     let running = bus::is_running(client.inner().connection(), bus::NAME).await?;
     running.then_some(client).ok_or_else(|| Exit::NotRunning.because(NOT_RUNNING))
+}
+
+/// The memory of the service that `client` reaches.
+pub async fn memory(client: &Client) -> Result<MemoryProxy<'static>> {
+    Ok(MemoryProxy::new(client.inner().connection()).await?)
+}
+
+/// `path` as the service, which has another working folder, must be given it.
+pub fn full_path(path: &std::path::Path) -> Result<String> {
+    let full = std::path::absolute(path)?.into_os_string().into_string();
+    full.map_err(|_| Exit::Invalid.because("the path is not in UTF-8"))
 }
 
 /// The microphone's level. Polling it must not start a service that has been stopped.

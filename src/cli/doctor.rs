@@ -77,7 +77,16 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         ("storage", storage(&paths.data)),
     ];
     // What only the service can know of.
-    let further = ["array", "respeaker", "panel", "agents", "extensions"];
+    let further = [
+        "array",
+        "respeaker",
+        "panel",
+        "agents",
+        "extensions",
+        "database",
+        "documents",
+        "activity",
+    ];
     let further = further.into_iter().filter_map(|part| Some((part, reported.remove(part)?)));
     let required: Vec<_> = required.into_iter().chain(further).collect();
     let optional = [("autostart", autostart()), ("notifications", notifications().await)];

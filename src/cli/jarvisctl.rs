@@ -11,8 +11,8 @@ use serde_json::json;
 use super::exit::{self, Exit};
 use super::output::Output;
 use super::{
-    array, calibrate, client, devices, doctor, gate, key, mcp, models, read, routine, settings,
-    setup, status, talk, task, watch,
+    array, backup, calibrate, client, devices, doctor, gate, key, mcp, memory, models, read,
+    routine, settings, setup, status, talk, task, watch,
 };
 use crate::config::paths::Paths;
 
@@ -69,6 +69,15 @@ enum Command {
         #[command(subcommand)]
         command: Option<task::Command>,
     },
+    /// List, search, forget, import or export what Jarvis remembers
+    Memory {
+        #[command(subcommand)]
+        command: Option<memory::Command>,
+    },
+    /// Copy the database to a new file
+    Backup { file: PathBuf },
+    /// Put a backup in the database's place, and keep the old one beside it
+    Restore { file: PathBuf },
     /// Let a call run that is waiting for a person
     Confirm {
         /// Its number, if several are waiting
@@ -169,6 +178,9 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
         Command::Routine { command } => routine::run(command, output).await?,
         Command::Task { command } => return task::run(command, &paths, output).await,
+        Command::Memory { command } => return memory::run(command, output).await,
+        Command::Backup { file } => backup::save(&file, &paths, output).await?,
+        Command::Restore { file } => backup::restore(&file, &paths, output).await?,
         Command::Array { command } => return array::run(command, &paths, output).await,
         Command::Read { source } => read::run(&source, &paths, output).await?,
         Command::Mcp => mcp::serve().await?,

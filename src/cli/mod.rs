@@ -1,6 +1,7 @@
 //! The two command lines.
 
 mod array;
+mod backup;
 mod calibrate;
 mod client;
 mod devices;
@@ -11,6 +12,7 @@ pub mod jarvis;
 pub mod jarvisctl;
 mod key;
 mod mcp;
+mod memory;
 mod models;
 mod output;
 mod read;

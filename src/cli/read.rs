@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::output::Output;
 use crate::config::file;
 use crate::config::paths::Paths;
-use crate::web::document::{self, Document, Format};
+use crate::web::document::{Document, Unread};
 use crate::web::{Problem, page};
 
 pub async fn run(source: &str, paths: &Paths, output: Output) -> Result<()> {
@@ -25,10 +25,10 @@ pub async fn run(source: &str, paths: &Paths, output: Output) -> Result<()> {
 
 async fn read_file(path: &Path) -> Result<Document> {
     let name = format!("\"{}\"", path.display());
-    let bytes = document::load(path)
-        .map_err(|error| Exit::Invalid.because(format!("cannot read {name}: {error}")))?;
-    let document = async { Document::read(bytes, Format::of_file(path)?, None).await };
-    document.await.map_err(|problem| explain(&problem, &name))
+    Document::of_file(path).await.map_err(|unread| match &unread {
+        Unread::File(_) => Exit::Invalid.because(unread.describe(&name)),
+        Unread::Content(problem) => explain(problem, &name),
+    })
 }
 
 fn explain(problem: &Problem, source: &str) -> anyhow::Error {

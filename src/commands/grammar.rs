@@ -66,6 +66,9 @@ pub struct Entry {
     /// Whether an "and" in it is its own, and never joins it to another request.
     #[serde(default)]
     pub keeps_and: bool,
+    /// Whether a chat model would do it better.
+    #[serde(default)]
+    pub without_a_model: bool,
 }
 
 #[derive(Deserialize)]

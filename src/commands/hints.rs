@@ -55,7 +55,7 @@ pub(super) fn ending(sentence: &str) -> Ending {
         }
         Some(found)
             if can_be_taken_back(&found.entry.command)
-                && !["text", "steps", "topic"]
+                && !["text", "steps", "topic", "about"]
                     .iter()
                     .any(|free| found.call.arguments.contains_key(*free)) =>
         {

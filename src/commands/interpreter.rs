@@ -7,6 +7,7 @@ use super::grammar::{self, Clause};
 use super::{Command, Phrases, paraphrase, router, with_reader};
 use crate::embedding::Embedder;
 use crate::language::Reader;
+use crate::memory::{Memory, facts};
 use crate::tools::Call;
 
 /// A clause this long that means nothing to Jarvis is a request of its own, not an aside.
@@ -30,6 +31,10 @@ pub struct Interpreter {
     pub phrases: Arc<Phrases>,
     /// What gives the router a sentence's meaning.
     pub embedder: Option<Arc<Embedder>>,
+    /// A question that one of its facts answers is a command.
+    pub memory: Option<Arc<Memory>>,
+    /// Whether a chat model takes what is not a command.
+    pub has_a_model: bool,
 }
 
 impl Interpreter {
@@ -38,7 +43,8 @@ impl Interpreter {
         let found = with_reader(text, |reader| {
             let words = reader.sentence.all();
             let exact = self.exactly(reader, words.clone()).map(|calls| (calls, true));
-            exact.or_else(|| Some((self.loosely(reader, words)?, false)))
+            let known = || Some((vec![self.known(reader, words.clone())?], true));
+            exact.or_else(known).or_else(|| Some((self.loosely(reader, words)?, false)))
         });
         let (calls, exact) = found.unwrap_or_default();
         Reading {
@@ -52,7 +58,18 @@ impl Interpreter {
     fn one(&self, reader: &Reader, words: Range<usize>) -> Option<(Call, bool)> {
         let clause = Clause::new(reader, words);
         let own = self.phrases.read(&clause).map(|call| (call, true));
-        own.or_else(|| clause.exact().map(|exact| (exact.call, exact.entry.keeps_and)))
+        let exact =
+            || clause.exact().filter(|exact| !(exact.entry.without_a_model && self.has_a_model));
+        own.or_else(|| exact().map(|exact| (exact.call, exact.entry.keeps_and)))
+    }
+
+    fn known(&self, reader: &Reader, words: Range<usize>) -> Option<Call> {
+        let current = self.memory.as_ref()?.current();
+        let cores = Clause::new(reader, words).cores.into_iter();
+        let mut questions = cores.map(|core| reader.sentence.written(core));
+        let question =
+            questions.find(|question| !facts::answering(&current, question).is_empty())?;
+        Some(Call::new("memory.recall", serde_json::json!({"about": question})))
     }
 
     fn exactly(&self, reader: &Reader, words: Range<usize>) -> Option<Vec<Call>> {

@@ -254,7 +254,7 @@ fn the_users_own_phrases_come_first_and_are_checked() {
     let lines = "
         Um, what is the time -> timer.start {name:tea}
         steep for 3 minutes and mute -> timer.start {name:tea,seconds:180} + volume.mute {}";
-    each_means(&Interpreter { phrases: compile(own).unwrap().into(), embedder: None }, lines);
+    each_means(&Interpreter { phrases: compile(own).unwrap().into(), ..Default::default() }, lines);
     for (text, mistake) in [
         ("say = 'go (on'\ntool = 'media.next'", "the phrase \"go (on\": \"(\" is never closed"),
         ("say = 'go'\ntool = 'media.nxet'", "the phrase \"go\": I have no tool called media.nxet"),

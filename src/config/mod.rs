@@ -6,6 +6,7 @@ pub mod edit;
 pub mod file;
 pub mod hardware;
 pub mod hearing;
+pub mod memory;
 pub mod paths;
 pub mod settings;
 pub mod tasks;

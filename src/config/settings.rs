@@ -10,6 +10,7 @@ pub use super::checks::one_or_more;
 use super::checks::*;
 use super::hardware::{PanelSettings, RespeakerSettings};
 use super::hearing::{ArraySettings, HearingSettings};
+use super::memory::{ActivitySettings, MemorySettings};
 use super::tasks::TaskSettings;
 
 /// The whole settings file.
@@ -36,6 +37,10 @@ pub struct Settings {
     pub routines: RoutineSettings,
     /// The `[tasks]` table.
     pub tasks: TaskSettings,
+    /// The `[memory]` table.
+    pub memory: MemorySettings,
+    /// The `[activity]` table.
+    pub activity: ActivitySettings,
     /// The `[weather]` table.
     pub weather: WeatherSettings,
     /// The `[news]` table.

@@ -7,12 +7,13 @@ use serde::Deserialize;
 
 use super::{Pattern, Rules};
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
     include_str!("../../languages/en/words.toml"),
     include_str!("../../languages/en/times.toml"),
     include_str!("../../languages/en/sums.toml"),
     include_str!("../../languages/en/units.toml"),
     include_str!("../../languages/en/places.toml"),
+    include_str!("../../languages/en/memory.toml"),
 ];
 
 /// The English lexicon.
@@ -90,6 +91,11 @@ impl Lexicon {
         super::slots::is_built_in(kind)
             || self.kinds.contains_key(kind)
             || self.values.contains_key(kind)
+    }
+
+    /// The value of a phrase among the `[values]` of one kind.
+    pub fn value(&self, kind: &str, phrase: &str) -> Option<&str> {
+        self.values[kind].get(phrase).map(String::as_str)
     }
 
     /// The ways to say a value of one of the `[values]`, as they are written there.

@@ -3,6 +3,7 @@
 mod duration;
 mod lexicon;
 mod numbers;
+pub mod passages;
 mod pattern;
 mod reader;
 mod replies;
@@ -15,7 +16,7 @@ pub use self::lexicon::{ENGLISH, Lexicon};
 pub use self::pattern::{Pattern, Rules};
 pub use self::reader::{Fields, Match, Reader};
 pub use self::replies::{Fill, reply};
-pub use self::sentence::{Sentence, fold};
+pub use self::sentence::{Sentence, fold, plain_words};
 pub use self::when::{Half, Part, Period, TimeOfDay, Week, When};
 
 /// A message from `replies.ftl`, with a value for each of its variables.

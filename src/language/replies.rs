@@ -13,6 +13,7 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/web.ftl"),
     include_str!("../../languages/en/extensions.ftl"),
     include_str!("../../languages/en/tasks.ftl"),
+    include_str!("../../languages/en/memory.ftl"),
 );
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {

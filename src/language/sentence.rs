@@ -89,6 +89,13 @@ pub fn fold(text: &str) -> String {
     Sentence::new(&deunicode::deunicode(text)).words.join(" ")
 }
 
+/// The runs of letters and figures in `text`, spelt in lower-case ASCII.
+pub fn plain_words(text: &str) -> Vec<String> {
+    let plain = deunicode::deunicode(text).to_ascii_lowercase();
+    let words = plain.split(|sign: char| !sign.is_ascii_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

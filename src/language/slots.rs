@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{ENGLISH, Reader, When, duration, numbers};
 
 /// The kinds that are read here rather than described in a data file, with the most words of each.
-const BUILT_IN: [(&str, usize); 19] = [
+const BUILT_IN: [(&str, usize); 24] = [
     ("text", usize::MAX),
     ("task", usize::MAX),
     ("topic", usize::MAX),
@@ -29,6 +29,11 @@ const BUILT_IN: [(&str, usize); 19] = [
     ("timed", 18),
     ("trigger", 40),
     ("sum", 40),
+    ("past", 8),
+    ("fact", usize::MAX),
+    ("preference", 20),
+    ("file", 40),
+    ("own", usize::MAX),
 ];
 const LONGEST_NAME_WORD: usize = 40;
 
@@ -84,6 +89,15 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
         "once" => fields("when").filter(|_| when().is_some_and(|when| !when.repeats())),
         "timed" => fields("when").filter(|_| when().is_some_and(|when| when.is_timed())),
         "trigger" => fields("event").map(|_| written()),
+        "past" => fields("past_time").map(|_| written()),
+        "own" => fields("belonging").map(|_| written()),
+        "fact" => fields("assertion").map(|_| written()),
+        "preference" => fields("manner").map(|_| written()),
+        "file" => {
+            let name = reader.sentence.written(range.clone());
+            let ending = name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
+            ending.filter(|ending| ENGLISH.is("file_endings", ending)).map(|_| written())
+        }
         "sum" => fields("arithmetic")
             .filter(|sum| sum["op"] != "number" || words[0].contains('/'))
             .map(|_| written()),

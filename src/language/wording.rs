@@ -39,6 +39,13 @@ pub fn one_of(items: &[String]) -> String {
     joined(items, |most, last| say!("one-of", most = most, last = last))
 }
 
+/// The first few of `items`, and how many more. Semicolons, because each may have commas of its own.
+pub fn series(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().checked_sub(most).filter(|&more| more > 0);
+    let more = more.map(|count| say!("more", count = count));
+    items.take(most).chain(more).collect::<Vec<_>>().join("; ")
+}
+
 fn joined(items: &[String], join: fn(String, &str) -> String) -> String {
     match items {
         [most @ .., last] if !most.is_empty() => join(most.join(", "), last),

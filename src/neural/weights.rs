@@ -44,6 +44,13 @@ impl Weights {
             .collect()
     }
 
+    /// Unmaps the pages that have been read. They come back from the file when they are used.
+    #[expect(unsafe_code, reason = "this advice would lose what was written to a private map")]
+    pub fn release(&self) {
+        // SAFETY: the map is read-only, so each page comes back with the bytes that it had.
+        unsafe { self.file.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) }.ok();
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.index.info(name).is_some()
     }

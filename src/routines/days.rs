@@ -52,8 +52,8 @@ pub fn dates(
     }
 }
 
-/// The year, month and day. "5/6" is refused, since countries read it two ways.
-fn read_figures(figures: &str) -> Result<(Option<i32>, u32, u32), Problem> {
+/// The year, month and day of a date in figures. "5/6" is refused, since countries read it two ways.
+pub fn read_figures(figures: &str) -> Result<(Option<i32>, u32, u32), Problem> {
     let numbers: Vec<u32> = figures.split(['-', '/', '.']).filter_map(|n| n.parse().ok()).collect();
     let short = || numbers.get(2).map(|year| year + 2000);
     let year =

@@ -19,7 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::built_in::built_in;
-pub use self::days::{dates, fits};
+pub use self::days::{dates, fits, read_figures};
 use self::limits::Limit;
 pub use self::missed::Missed;
 pub use self::progress::Due;

@@ -52,7 +52,9 @@ async fn answer(
     stopped: oneshot::Receiver<()>,
 ) -> Outcome {
     if let Some(id) = confirmation {
-        let (call, outcome) = assistant.gate.confirm(id, assistant.context()).await;
+        let context =
+            assistant.context().of_request(&request.text, request.channel == Channel::Voice);
+        let (call, outcome) = assistant.gate.confirm(id, context).await;
         let has_a_model = assistant
             .settings()
             .models

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::hub::{Hub, Input};
+use super::memory::history::forgets;
 use super::notifications::{Pressed, Subject};
 use super::scheduler::report_missed;
 use crate::agent;
@@ -25,7 +26,11 @@ impl Hub {
                     Channel::Routine => {
                         Context { caller: Caller::Routine, unprompted: true, ..assistant.context() }
                     }
-                    _ => assistant.context(),
+                    _ => {
+                        let (_, text) =
+                            self.turns.request(turn).unwrap_or((channel, String::new()));
+                        assistant.context().of_request(&text, channel == Channel::Voice)
+                    }
                 };
                 tokio::spawn(async move {
                     report(Input::Event(Event::Answered(
@@ -52,7 +57,7 @@ impl Hub {
             }
             Effect::Reply(turn, command, outcome) => {
                 let by_itself = self.chats.remove(&turn).is_none()
-                    && command.as_deref().is_some_and(|name| name != CHAT);
+                    && command.as_deref().is_some_and(|name| name != CHAT && !forgets(name));
                 if let Some((channel, text)) =
                     self.turns.request(turn).filter(|_| by_itself && !settings.models.is_empty())
                 {

@@ -12,11 +12,16 @@ pub fn share() {
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }
 
+/// Does it now, in the background.
+pub fn trim() {
+    // SAFETY: it takes no pointer, and may be called from any thread.
+    tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });
+}
+
 /// Ends only if the service does.
 pub async fn trim_when_idle(mut snapshot: watch::Receiver<Snapshot>) -> anyhow::Result<()> {
     loop {
-        // SAFETY: it takes no pointer, and may be called from any thread.
-        tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });
+        trim();
         snapshot.wait_for(|now| now.state != State::Idle).await?;
         snapshot.wait_for(|now| now.state == State::Idle).await?;
     }

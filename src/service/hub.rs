@@ -69,11 +69,13 @@ impl Hub {
         let ((inputs, inbox), (requester, requests)) =
             (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let snapshot = watch::Sender::new(Snapshot { muted, ..Snapshot::default() });
-        let (interpreter, notices) = (watch::Sender::default(), broadcast::Sender::new(1024));
+        let interpreter = Interpreter { memory: Some(world.memory.clone()), ..Default::default() };
+        let (interpreter, notices) =
+            (watch::Sender::new(interpreter), broadcast::Sender::new(1024));
         let parts = Parts::start(workers, &paths.models, &inputs);
         let assistant = Assistant {
             requests: requester,
-            notices: notices.clone(),
+            notices,
             snapshot: snapshot.subscribe(),
             meter: parts.meter.clone(),
             interpreter: interpreter.subscribe(),
@@ -88,12 +90,12 @@ impl Hub {
             extensions: Arc::default(),
             paths,
             store,
+            turns: Turns::new(assistant.clone()),
             assistant,
             interpreter,
             tickets: Default::default(),
             conversation: Conversation::default(),
             parts,
-            turns: Turns::new(notices),
             notifications: Notifications::default(),
             snapshot,
             inputs,

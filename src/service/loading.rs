@@ -30,6 +30,10 @@ impl Hub {
                 interpreter.send_modify(|interpreter| {
                     interpreter.embedder = loaded.as_ref().ok().cloned()
                 });
+                if let Ok(embedder) = &loaded {
+                    assistant.world.memory.embedder.get_or_init(|| embedder.clone());
+                    assistant.world.memory.grown.notify_one();
+                }
                 report(
                     Part::Router,
                     match loaded {

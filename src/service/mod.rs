@@ -11,6 +11,7 @@ mod heap;
 mod hub;
 mod journal;
 mod loading;
+pub mod memory;
 mod notifications;
 mod parts;
 mod requests;
@@ -21,6 +22,7 @@ mod systemd;
 mod tasks;
 mod turns;
 
+use std::os::unix::process::CommandExt;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -31,7 +33,7 @@ use self::ducking::Ducker;
 use self::hub::Hub;
 use crate::bus;
 use crate::config::paths::Paths;
-use crate::frontend::{Assistant, Part, Request, Snapshot};
+use crate::frontend::{Assistant, Notice, Part, Request, Snapshot};
 use crate::store::Store;
 use crate::tools::World;
 use crate::worker::Workers;
@@ -43,6 +45,7 @@ const DEVICE_PATIENCE: Duration = Duration::from_secs(3);
 pub async fn run(paths: Paths) -> Result<()> {
     heap::share();
     journal::start();
+    let program = std::env::current_exe()?;
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let connection = bus::connect().await?;
@@ -66,12 +69,18 @@ pub async fn run(paths: Paths) -> Result<()> {
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,
             failure = hardware::run(assistant.clone(), inputs.clone()) => failure,
+            failure = memory::run(assistant.clone(), inputs.clone()) => failure,
             failure = tasks::run(assistant.clone(), &paths, notifications.clone(), inputs) => failure,
             failure = scheduler::run(assistant.clone(), notifications, run_now) => failure,
             never = systemd::report(&assistant, workers) => never,
         }
     };
+    let mut restarts = false;
     let outcome = tokio::select! {
+        () = until_restored(&assistant) => {
+            restarts = true;
+            Ok(())
+        }
         failure = hub.run() => failure,
         failure = serve => failure,
         failure = ducker.follow(assistant.snapshot.clone()) => failure,
@@ -79,10 +88,23 @@ pub async fn run(paths: Paths) -> Result<()> {
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
     };
-    systemd::stopping();
+    if !restarts {
+        systemd::stopping();
+    }
     ducker.restore().await;
     hub.stop().await;
+    if restarts {
+        // In the same process, so that it needs nothing to start it.
+        return Err(std::process::Command::new(program).exec()).context("cannot start again");
+    }
     outcome
+}
+
+async fn until_restored(assistant: &Assistant) {
+    let mut notices = assistant.notices.subscribe();
+    while !matches!(notices.recv().await, Ok(Notice::Restored)) {}
+    // For the answer to reach the caller.
+    tokio::time::sleep(Duration::from_millis(100)).await;
 }
 
 /// Waits until each part has been tried, so that the first request finds a true status.

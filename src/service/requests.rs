@@ -44,6 +44,7 @@ impl Hub {
                     answer.send(outcome)
                 }));
             }
+            Request::Restore(backup, answer) => return self.restore(backup, answer),
             Request::Stats(answer) => return drop(answer.send(Ok(self.turns.stats.summary()))),
             Request::Ping(answer) => (answer, Ok(())),
         };
@@ -68,6 +69,17 @@ impl Hub {
             }
             _ => Ok(()),
         })
+    }
+
+    fn restore(&self, backup: std::path::PathBuf, answer: Answer<()>) {
+        let (data, notices) = (self.paths.data.clone(), self.assistant.notices.clone());
+        tokio::task::spawn_blocking(move || {
+            let staged = store::stage(&backup, &data)
+                .map_err(|error| Refusal::Invalid(format!("{error:#}")));
+            let is_ready = staged.is_ok();
+            answer.send(staged).ok();
+            is_ready.then(|| notices.send(Notice::Restored).ok());
+        });
     }
 
     fn begin_turn(&mut self, channel: Channel, text: String, answer: Answer<Reply>) {
@@ -150,7 +162,10 @@ impl Hub {
             .filter(has_a_model)
             .collect();
         let phrases = Arc::new(Phrases::compile(&settings.phrases).unwrap_or_default());
-        self.interpreter.send_modify(|interpreter| interpreter.phrases = phrases);
+        self.interpreter.send_modify(|interpreter| {
+            (interpreter.phrases, interpreter.has_a_model) =
+                (phrases, has_a_model(&Channel::Voice));
+        });
         self.snapshot.send_modify(|snapshot| snapshot.settings = settings);
         self.turns.publish(Notice::Reloaded);
         self.parts.configure(&self.snapshot.borrow());

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Local};
-use tokio::sync::broadcast;
 
+use super::memory::history::Entry;
 use super::stats::Stats;
 use crate::conversation::{Channel, SpeechId, TurnId};
-use crate::frontend::{Answer, Notice, Reply};
+use crate::frontend::{Answer, Assistant, Notice, Reply};
 use crate::hearing;
 
 pub struct Turns {
-    notices: broadcast::Sender<Notice>,
+    assistant: Assistant,
     /// Whether the words of requests and replies are logged.
     pub transcripts: bool,
     pub stats: Stats,
@@ -31,6 +31,8 @@ pub struct Spoken {
 struct Turn {
     channel: Channel,
     text: String,
+    /// Absent if it is not to be stored.
+    entry: Option<Entry>,
     caller: Option<Answer<Reply>>,
     reply: Option<Reply>,
     speech: Option<SpeechId>,
@@ -39,9 +41,9 @@ struct Turn {
 }
 
 impl Turns {
-    pub fn new(notices: broadcast::Sender<Notice>) -> Self {
+    pub fn new(assistant: Assistant) -> Self {
         Self {
-            notices,
+            assistant,
             transcripts: false,
             stats: Stats::default(),
             last_spoken: None,
@@ -89,6 +91,7 @@ impl Turns {
         }
         let Some(turn) = self.open.get_mut(&id) else { return };
         turn.end_stage("act");
+        turn.entry.take_if(|entry| !entry.close(&reply));
         // The caller may have stopped waiting.
         turn.caller.take().map(|caller| caller.send(Ok(reply.clone())));
         turn.reply = Some(reply);
@@ -126,6 +129,7 @@ impl Turns {
             Turn {
                 channel,
                 text: text.into(),
+                entry: Entry::open(channel, text, &self.assistant),
                 caller,
                 reply: None,
                 speech: None,
@@ -138,7 +142,8 @@ impl Turns {
     }
 
     fn close(&mut self, id: TurnId) {
-        let Some(Turn { channel, text, reply: Some(reply), stages, .. }) = self.open.remove(&id)
+        let Some(Turn { channel, text, entry, reply: Some(reply), stages, .. }) =
+            self.open.remove(&id)
         else {
             return;
         };
@@ -150,7 +155,7 @@ impl Turns {
         };
         let (command, outcome) =
             (reply.command.as_deref().unwrap_or("none"), reply.outcome.status.name());
-        let words = if self.transcripts {
+        let words = if self.transcripts && (entry.is_some() || channel == Channel::Routine) {
             format!(": {text:?} -> {:?}", reply.outcome.reply)
         } else {
             String::new()
@@ -175,7 +180,7 @@ impl Turns {
 
     pub fn publish(&self, notice: Notice) {
         // There may be no front end yet.
-        self.notices.send(notice).ok();
+        self.assistant.notices.send(notice).ok();
     }
 }
 

@@ -1,18 +1,17 @@
 //! The SQLite database that holds all of Jarvis's state.
 
+mod file;
 mod table;
 
-use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use rusqlite::{Connection, ErrorCode, OptionalExtension};
-use rusqlite_migration::{M, MigrationDefinitionError, Migrations};
+use rusqlite_migration::{M, Migrations};
 use tokio::sync::Mutex;
 
+pub use self::file::{NAME, stage, write_new};
 pub use self::table::{Change, Draft, Id, Record, Table, changed};
 use crate::say;
 
@@ -22,32 +21,25 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/2-records.sql")),
     M::up(include_str!("migrations/3-log.sql")),
     M::up(include_str!("migrations/4-tasks.sql")),
+    M::up(include_str!("migrations/5-memory.sql")),
 ];
 
 /// A handle on the database. Work runs off the async threads, in the order it was asked for.
 #[derive(Clone)]
-pub struct Store(Arc<Mutex<Connection>>);
+pub struct Store {
+    connection: Arc<Mutex<Connection>>,
+    /// Where a damaged database was put, to make way for this one.
+    pub damaged: Option<PathBuf>,
+}
 
 impl Store {
     /// Opens the database in `folder`, making both if needed, for this process alone.
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = folder.join("jarvis.db");
         let open = || {
-            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-            let connection = Connection::open(&path)?;
-            connection.busy_timeout(Duration::ZERO)?;
-            // An exclusive lock keeps a second Jarvis from ringing the same timers. It also spares
-            // WAL its shared-memory file, so the database still opens on a full disk.
-            let pragmas = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
-            connection.execute_batch(pragmas).map_err(|error| match error.sqlite_error_code() {
-                Some(ErrorCode::DatabaseBusy) => {
-                    anyhow!("another program has it open; is Jarvis already running?")
-                }
-                _ => anyhow!("{error}"),
-            })?;
-            Self::migrate(connection)
+            let (connection, damaged) = file::open(folder)?;
+            anyhow::Ok(Self { damaged, ..Self::migrate(connection)? })
         };
-        open().with_context(|| format!("cannot open {}", path.display()))
+        open().with_context(|| format!("cannot open {}", folder.join(NAME).display()))
     }
 
     /// A database that lasts only as long as its handles.
@@ -56,17 +48,12 @@ impl Store {
     }
 
     fn migrate(mut connection: Connection) -> Result<Self> {
-        use rusqlite_migration::Error;
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut connection).map_err(
-            |error| match error {
-                Error::MigrationDefinition(MigrationDefinitionError::DatabaseTooFarAhead) => {
-                    anyhow!("a newer Jarvis wrote it; upgrade this one")
-                }
-                Error::RusqliteError { err, .. } => anyhow!("{err}"),
-                other => other.into(),
-            },
-        )?;
-        Ok(Self(Arc::new(Mutex::new(connection))))
+        let migrated = Migrations::from_slice(MIGRATIONS).to_latest(&mut connection);
+        migrated.map_err(|error| match error {
+            rusqlite_migration::Error::RusqliteError { err, .. } => anyhow!("{err}"),
+            other => other.into(),
+        })?;
+        Ok(Self { connection: Arc::new(Mutex::new(connection)), damaged: None })
     }
 
     /// Runs `work` in one transaction. When this returns, the change is on the disk.
@@ -74,13 +61,37 @@ impl Store {
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> rusqlite::Result<T> {
-        let mut connection = self.0.clone().lock_owned().await;
-        let run = move || {
+        let run = move |connection: &mut Connection| {
             let transaction = connection.transaction()?;
             let result = work(&transaction)?;
             transaction.commit().map(|()| result)
         };
-        tokio::task::spawn_blocking(run).await.expect("database work does not panic")
+        self.alone(run).await
+    }
+
+    async fn alone<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> T + Send + 'static,
+    ) -> T {
+        let mut connection = self.connection.clone().lock_owned().await;
+        let running = tokio::task::spawn_blocking(move || work(&mut connection));
+        running.await.expect("database work does not panic")
+    }
+
+    /// Writes the files afresh, so that they keep nothing that has been deleted.
+    pub async fn scrub(&self) -> rusqlite::Result<()> {
+        self.alone(|db| db.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")).await
+    }
+
+    /// Copies the database to a new file.
+    pub async fn back_up(&self, path: PathBuf) -> Result<()> {
+        let copy = move |db: &mut Connection| {
+            write_new(&path, |file| {
+                let name = file.path().to_str().context("its path is not in UTF-8")?;
+                db.execute("VACUUM INTO ?1", [name]).map(drop).map_err(|error| anyhow!("{error}"))
+            })
+        };
+        self.alone(copy).await
     }
 
     /// What [`Self::remember`] last saved under `key`.
@@ -113,7 +124,7 @@ pub fn reason(error: &rusqlite::Error) -> String {
 impl Store {
     /// Makes every later write fail as it would on a disk that cannot be written.
     pub async fn break_writes(&self) {
-        self.0.lock().await.execute_batch("PRAGMA query_only = ON").unwrap();
+        self.connection.lock().await.execute_batch("PRAGMA query_only = ON").unwrap();
     }
 }
 
@@ -159,13 +170,30 @@ mod tests {
     }
 
     #[test]
-    fn a_newer_or_foreign_file_is_refused_and_left_alone() {
+    fn a_newer_database_is_refused_untouched() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("jarvis.db");
+        let path = folder.path().join(NAME);
         Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+        let before = std::fs::read(&path).unwrap();
         assert!(refusal(folder.path()).contains("a newer Jarvis"));
-        std::fs::write(&path, "shopping list ".repeat(100)).unwrap();
-        assert!(refusal(folder.path()).contains("not a database"));
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), "shopping list ".repeat(100));
+        assert!(format!("{:#}", stage(&path, folder.path()).unwrap_err()).contains("a newer"));
+        assert_eq!(std::fs::read(&path).unwrap(), before);
+    }
+
+    #[test]
+    fn each_damaged_database_is_set_aside_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(NAME);
+        assert_eq!(Store::open(folder.path()).unwrap().damaged, None);
+        let good = std::fs::read(&path).unwrap();
+        let mut holed = good.clone();
+        holed[8192..12288].fill(0xff);
+        let kinds = [holed, good[..good.len() / 2].into(), "shopping list ".repeat(100).into()];
+        let asides = kinds.each_ref().map(|bytes| {
+            std::fs::write(&path, bytes).unwrap();
+            assert!(stage(&path, folder.path()).is_err());
+            Store::open(folder.path()).unwrap().damaged.unwrap()
+        });
+        assert!(asides.map(|aside| std::fs::read(aside).unwrap()) == kinds);
     }
 }

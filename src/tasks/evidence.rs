@@ -8,7 +8,7 @@ use regex::Regex;
 use text2num::{Language, replace_numbers_in_text};
 use unicode_normalization::UnicodeNormalization;
 
-use super::passages;
+use crate::language::passages;
 use crate::language::wording::one_line;
 use crate::language::{ENGLISH, Sentence};
 use crate::say;

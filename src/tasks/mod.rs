@@ -10,7 +10,6 @@ mod general;
 pub mod grant;
 mod monitor;
 mod order;
-mod passages;
 mod report;
 mod research;
 mod task;

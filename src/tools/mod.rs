@@ -1,12 +1,15 @@
 //! What Jarvis can do. Every action is a [`Tool`], and is reached only through the [`Gate`].
 
+mod activity;
 mod calculate;
 mod chance;
 mod clock;
+mod document;
 mod gate;
 mod list;
 mod machine;
 mod media;
+mod memory;
 mod names;
 mod news;
 mod note;
@@ -32,7 +35,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Pending};
-pub use self::outcome::{Attempt, CHANGED, Detail, Outcome, Status};
+pub use self::outcome::{Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
 pub use self::specs::{brief, named};
 pub use self::tool::{Effect, Reach, Tool};
@@ -79,12 +82,15 @@ struct Nothing {}
 /// A gate in front of every tool that Jarvis has.
 pub fn built_in() -> Gate {
     let families = [
+        activity::tools,
         calculate::tools,
         chance::tools,
         clock::tools,
+        document::tools,
         list::tools,
         machine::tools,
         media::tools,
+        memory::tools,
         news::tools,
         note::tools,
         routine::tools,

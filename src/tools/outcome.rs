@@ -10,6 +10,8 @@ pub type Attempt = Result<Outcome, Outcome>;
 
 /// It is in a subject if "undo" would take that very call back.
 pub const CHANGED: &str = "changed";
+/// It is in a subject if the outcome rests on one of the user's files, whose path it then is.
+pub const FILE: &str = "file";
 pub(super) const CONFIRMATION: &str = "confirmation";
 
 /// How a call ended, and what to tell the user.
@@ -73,6 +75,8 @@ pub enum Detail {
     Task,
     /// The address of a page.
     Address,
+    /// The name or the path of a file.
+    File,
     /// Whether a call may run.
     Confirmation,
 }

@@ -43,7 +43,9 @@ impl Home {
     /// The reply, after its status unless that is "done".
     pub async fn say(&mut self, text: &str) -> String {
         let now: DateTime<Utc> = self.context.now.into();
-        let mut event = Event::Request(1, Channel::Typed, Interpreter::default().read(text));
+        let memory = Some(self.context.world.memory.clone());
+        let interpreter = Interpreter { memory, ..Default::default() };
+        let mut event = Event::Request(1, Channel::Typed, interpreter.read(text));
         loop {
             match self.conversation.handle(event, now).pop().unwrap() {
                 Effect::Run(turn, _, call) => {

@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::list::List;
 use super::media::{self, Move};
 use super::note::Note;
-use super::{Attempt, Context, Effect, Nothing, Outcome, Tool, done, fail, volume};
+use super::{
+    Attempt, Context, Effect, Nothing, Outcome, Tool, document, done, fail, memory, volume,
+};
 use crate::audio::volume::Volume;
+use crate::memory::forget::Forgotten;
 use crate::routines::Routine;
 use crate::say;
-use crate::store::{Change, Record, Table};
+use crate::store::{Change, Id, Record, Table};
 use crate::timers::Timer;
 
 const MOST_KEPT: i64 = 100;
@@ -27,6 +30,12 @@ pub enum Reversal {
     Notes(Vec<Change<Note>>),
     Volume(Volume),
     Media(Move),
+    /// A fact or a preference was stored under this number.
+    Learnt(Id),
+    /// Items were forgotten, of which this was the first. They are kept only in memory.
+    Forgot(Id),
+    /// A note was written to this file, with this text.
+    Wrote(std::path::PathBuf, String),
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -44,6 +53,19 @@ pub async fn record(reversal: &Reversal, reply: &str, context: &Context) {
     if let Err(error) = saved.await {
         tracing::warn!("that action cannot be undone: {error}");
     }
+}
+
+/// Drops the entries that repeat something `forgotten`.
+pub fn withhold(db: &rusqlite::Connection, forgotten: &Forgotten) -> rusqlite::Result<()> {
+    let mut select = db.prepare("SELECT id, at, reply || ' ' || reversal FROM undo")?;
+    let entries: Vec<(i64, i64, String)> =
+        select.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    for (id, at, text) in entries {
+        if forgotten.covers(chrono::DateTime::from_timestamp(at, 0).unwrap_or_default(), &text) {
+            db.execute("DELETE FROM undo WHERE id = ?1", [id])?;
+        }
+    }
+    Ok(())
 }
 
 async fn undo(_: Nothing, context: Context) -> Attempt {
@@ -86,6 +108,9 @@ async fn reverse_entry((id, reply, reversal): Entry, context: Context) -> Attemp
         Ok(Reversal::Notes(changes)) => reverse(&world.notes, changes).await?,
         Ok(Reversal::Volume(old)) => Some(volume::change(move |_| old, &context).await),
         Ok(Reversal::Media(back)) => Some(media::go(back, context.clone()).await),
+        Ok(Reversal::Learnt(id)) => memory::unlearn(id, &context).await?,
+        Ok(Reversal::Forgot(id)) => Some(memory::bring_back(id, &context).await),
+        Ok(Reversal::Wrote(path, text)) => document::unwrite(path, text).await,
         Err(_) => None,
     };
     world.store.with(move |db| db.execute("DELETE FROM undo WHERE id = ?1", [id])).await?;

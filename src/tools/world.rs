@@ -10,7 +10,10 @@ use super::note::Note;
 use super::weather::Atlas;
 use super::{Exposure, Outcome};
 use crate::config::Settings;
+use crate::language::{ENGLISH, fold};
 use crate::llm::Ladder;
+use crate::lock::Screen;
+use crate::memory::Memory;
 use crate::routines::{self, Missed, Routine};
 use crate::store::{Store, Table};
 use crate::tasks::Task;
@@ -40,6 +43,10 @@ pub struct World {
     pub last_reminder: Mutex<Option<(String, DateTime<Utc>)>>,
     /// The chat models, and which of them are resting.
     pub ladder: Ladder,
+    /// Facts, history and documents.
+    pub memory: Arc<Memory>,
+    /// Whether the user has locked the screen.
+    pub screen: Screen,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -62,6 +69,10 @@ pub struct Context {
     pub caller: Caller,
     /// Whether it comes of a routine, so that nobody is there to answer a question.
     pub unprompted: bool,
+    /// Whether it comes of a spoken request, which anyone in the room may have made.
+    pub spoken: bool,
+    /// Whether its words are to be kept nowhere.
+    pub off_the_record: bool,
     /// What the model that made it has seen.
     pub exposure: Exposure,
     /// What it may work on.
@@ -98,9 +109,24 @@ impl Context {
             settings,
             caller: Caller::User,
             unprompted: false,
+            spoken: false,
+            off_the_record: world.memory.is_off_the_record(),
             exposure: Exposure::default(),
             world,
         }
+    }
+
+    /// The same, for a turn with these words.
+    pub fn of_request(self, text: &str, spoken: bool) -> Self {
+        let words = format!(" {} ", fold(text));
+        let says = |phrase: &str| words.contains(&format!(" {phrase} "));
+        let aside = ENGLISH.forms("aside", "off_the_record").any(says);
+        Self { spoken, off_the_record: self.off_the_record || aside, ..self }
+    }
+
+    /// Whether the speaker may be a stranger at the user's machine.
+    pub async fn is_locked_out(&self) -> bool {
+        self.spoken && self.world.screen.is_locked().await
     }
 }
 
@@ -117,6 +143,8 @@ impl World {
             missed: Table::load(store.clone()).await?,
             tasks: Table::load(store.clone()).await?,
             agents: watch::Sender::new(agents::shipped()),
+            memory: Memory::load(store.clone()).await?,
+            screen: Screen::new(bus.clone()),
             lists: Table::load(store.clone()).await?,
             notes: Table::load(store.clone()).await?,
             last_reminder: Mutex::default(),

@@ -7,7 +7,6 @@ mod duckduckgo;
 mod guarded;
 mod markup;
 pub mod page;
-pub mod pdf;
 mod problem;
 pub mod search;
 mod searxng;

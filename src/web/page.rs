@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use reqwest::Url;
 use reqwest::header::CONTENT_TYPE;
 
-use super::document::{Document, Format};
+use super::document::{Document, Format, Packed};
 use super::{Problem, address, body, guarded};
 use crate::config::chat::WebSettings;
 use crate::say;
@@ -19,7 +19,7 @@ pub async fn read(address: &str, settings: &WebSettings) -> Result<Document, Pro
     let format = media_type.map_or(Ok(Format::Html), Format::of_media_type).or_else(|unknown| {
         // A PDF is often served as a download, with a type that says nothing.
         let by_name = Format::of_file(response.url().path().as_ref());
-        if by_name == Ok(Format::Pdf) { by_name } else { Err(unknown) }
+        if by_name == Ok(Format::Packed(Packed::Pdf)) { by_name } else { Err(unknown) }
     })?;
     let label = media_type.and_then(|header| {
         header.to_lowercase().split_once("charset=").map(|parts| parts.1.replace('"', ""))
@@ -40,7 +40,7 @@ pub fn part(
     longest: usize,
     source: &str,
 ) -> Result<(String, String), String> {
-    let parts = document.parts(longest);
+    let parts = super::document::parts(&document.text, longest);
     let text = (part.checked_sub(1).and_then(|index| parts.get(index)))
         .ok_or_else(|| say!("page-no-part", source = source, part = part, parts = parts.len()))?;
     let more = (part < parts.len()).then(|| say!("page-goes-on", next = part + 1));

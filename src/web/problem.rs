@@ -21,8 +21,8 @@ pub enum Problem {
     Format(String),
     /// The markup is too deep or too large to parse.
     Tangled,
-    /// The PDF is damaged or locked, or needs too much memory.
-    BadPdf,
+    /// The file is damaged or locked, or needs too much memory.
+    Damaged,
     /// It is said to be text, and is not.
     Binary,
     /// There are no words in it.
@@ -55,7 +55,7 @@ impl Problem {
             Self::Redirects => say!("page-redirects", source = source),
             Self::Format(format) => say!("page-format", source = source, format = format),
             Self::Tangled => say!("page-tangled", source = source),
-            Self::BadPdf => say!("page-bad-pdf", source = source),
+            Self::Damaged => say!("page-damaged", source = source),
             Self::Binary => say!("page-binary", source = source),
             Self::Empty => say!("page-empty", source = source),
             Self::Blocked => say!("search-blocked", source = source),

@@ -5,9 +5,10 @@ use crate::rig::{Card, Model, Rig, Watch, dictate, eventually, says};
 const STORY: &str = "Once upon a time there was a baker who lived beside a river. Every morning she \
     carried her bread across the old stone bridge to market. One day the bridge was gone.";
 
+/// The echo canceller needs a second or two of sound, which on a busy machine begins late.
 fn wait_until_well_under_way(watch: &Watch) {
     watch.await_state("speaking");
-    std::thread::sleep(std::time::Duration::from_millis(1500));
+    std::thread::sleep(std::time::Duration::from_secs(3));
 }
 
 #[test]

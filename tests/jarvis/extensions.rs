@@ -5,21 +5,11 @@ mod plugins;
 mod servers;
 
 use std::fs;
-use std::path::PathBuf;
 
 use jarvis::bus::proxy::AssistantProxy;
 use serde_json::Value;
 
-use crate::rig::{Rig, eventually};
-
-/// The interpreter that has the SDK.
-fn python() -> PathBuf {
-    let usual = || dirs::cache_dir().unwrap().join("jarvis-tests/venv");
-    let python =
-        std::env::var_os("JARVIS_VENV").map_or_else(usual, PathBuf::from).join("bin/python");
-    assert!(python.exists(), "run the tests with tests/run");
-    python
-}
+use crate::rig::{Rig, eventually, python};
 
 fn fixture(name: &str) -> String {
     format!("{}/tests/jarvis/extensions/{name}", env!("CARGO_MANIFEST_DIR"))

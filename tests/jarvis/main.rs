@@ -13,6 +13,7 @@ mod gate;
 mod hardware;
 mod ladder;
 mod llama;
+mod memory;
 mod online;
 mod pages;
 mod replay;

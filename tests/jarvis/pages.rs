@@ -117,7 +117,7 @@ fn a_pdf_is_read_in_a_process_that_may_crash() {
     // Cut short, with a font that is not there, and drawing itself without end.
     for bad in [good[..200].to_vec(), pdf("BT /G 10 Tf (a) Tj ET"), pdf("/X Do")] {
         rig.write("bad.pdf", bad);
-        rig.ctl(&["read", "bad.pdf"]).fails(1, "is a PDF that is damaged");
+        rig.ctl(&["read", "bad.pdf"]).fails(1, "is damaged");
     }
     rig.write("scan.pdf", pdf(""));
     rig.ctl(&["read", "scan.pdf"]).fails(1, "I found no text");

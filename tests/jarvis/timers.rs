@@ -23,6 +23,7 @@ fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
     // A crash while it rings does not lose it either.
     drop(service);
     let _service = rig.start();
+    rig.await_status("/state", "speaking");
     rig.await_status("/state", "ringing");
     card.speak("Stop!");
     rig.await_status("/state", "idle");

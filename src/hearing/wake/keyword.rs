@@ -32,8 +32,9 @@ pub struct Keyword {
 }
 
 impl Keyword {
-    pub fn word(word: &str, recogniser: &dyn Recogniser) -> Self {
-        Self::new(word, &[""], 0.0, recogniser)
+    /// A word, which may score lower by `leniency`.
+    pub fn word(word: &str, leniency: f32, recogniser: &dyn Recogniser) -> Self {
+        Self::new(word, &[""], leniency, recogniser)
     }
 
     /// A name, which is also heard after "Hey". It may score lower by `leniency`.

@@ -21,6 +21,8 @@ use crate::config::hearing::HearingSettings;
 
 /// The word that needs no name before it.
 pub const STOP: &str = "Stop";
+/// It is always said over an echo, and is common enough to score well even in silence.
+const STOP_LENIENCY: f32 = 2.0;
 /// The first stage's log-odds at which the recogniser is asked: a few times a minute among talkers.
 const WORTH_A_LOOK: f32 = -2.5;
 /// A sound from a new place is itself this much evidence.
@@ -65,7 +67,7 @@ impl Waker {
         Self {
             detectors: (name.spelling == detector::NAME).then(detectors),
             name,
-            stop: Keyword::word(STOP, recogniser),
+            stop: Keyword::word(STOP, STOP_LENIENCY, recogniser),
             masks: Default::default(),
             bar: WORTH_A_LOOK - leniency,
             confidence: f32::MIN,

@@ -7,10 +7,11 @@ use futures_util::future::join_all;
 
 use super::Research;
 use super::rank::{self, Passage};
+use crate::language::passages;
 use crate::language::wording::one_line;
 use crate::say;
 use crate::tasks::work::Step;
-use crate::tasks::{Folder, Means, Setback, passages};
+use crate::tasks::{Folder, Means, Setback};
 
 const MOST_PAGES: usize = 60;
 const MOST_AT_ONCE: usize = 8;

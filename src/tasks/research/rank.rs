@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::tasks::passages::{shared, split, terms};
+use crate::language::passages::{shared, split, terms};
 
 /// BM25's usual `k1`, and a low `b` since passages differ little in length.
 const SATURATION: f32 = 1.2;

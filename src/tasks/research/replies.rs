@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::language::passages;
 use crate::language::wording::one_line;
 use crate::tasks::evidence::regex;
-use crate::tasks::passages;
 
 const LONGEST_QUESTION: usize = 200;
 

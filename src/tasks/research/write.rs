@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::{DIGEST, Finding, Question, Research, replies};
 use crate::language::ENGLISH;
+use crate::language::passages;
 use crate::language::wording::short_line;
 use crate::say;
+use crate::tasks::Ending;
 use crate::tasks::evidence::{self, Flaw};
 use crate::tasks::report::{Report, plain};
-use crate::tasks::{Ending, passages};
 use crate::web::page;
 
 const LONGEST_SUMMARY: usize = 300;

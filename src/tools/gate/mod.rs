@@ -1,6 +1,6 @@
 //! The one way to a tool: it checks whether a call may run, runs it, and keeps its undo.
 
-mod audit;
+pub(super) mod audit;
 mod rules;
 mod waiting;
 
@@ -130,10 +130,13 @@ impl Gate {
     /// Runs a call that was waiting, and gives it back if it still was. Only for a person's own act.
     pub async fn confirm(&self, id: u64, context: Context) -> (Option<Call>, Outcome) {
         self.expire(context.now.to_utc(), &context);
+        if context.is_locked_out().await {
+            return (None, fail(say!("screen-locked")));
+        }
         let Some(Pending { call, caller, .. }) = self.waiting.take(id) else {
             return (None, fail(say!("not-waiting")));
         };
-        audit::record(&context.world.store, &call, Caller::User, "confirmed");
+        audit::record(&context, &call, Caller::User, "confirmed");
         let outcome = self.pass(&call, &Context { caller, ..context }, true).await;
         (Some(call), outcome)
     }
@@ -146,7 +149,7 @@ impl Gate {
     /// Drops a call that was waiting.
     pub fn deny(&self, id: u64, context: &Context) -> Outcome {
         let Some(pending) = self.waiting.take(id) else { return fail(say!("not-waiting")) };
-        audit::record(&context.world.store, &pending.call, Caller::User, "denied");
+        audit::record(context, &pending.call, Caller::User, "denied");
         done(say!("denied"))
     }
 
@@ -159,7 +162,7 @@ impl Gate {
         for pending in
             calls.iter().filter(lapsed).filter_map(|pending| self.waiting.take(pending.id))
         {
-            audit::record(&context.world.store, &pending.call, pending.caller, "expired");
+            audit::record(context, &pending.call, pending.caller, "expired");
         }
     }
 
@@ -174,7 +177,7 @@ impl Gate {
     }
 
     async fn pass(&self, call: &Call, context: &Context, confirmed: bool) -> Outcome {
-        let log = |outcome| audit::record(&context.world.store, call, context.caller, outcome);
+        let log = |outcome| audit::record(context, call, context.caller, outcome);
         let refuse = |reason| {
             log("refused");
             fail(reason)
@@ -183,6 +186,10 @@ impl Gate {
             Ok(tool) => tool,
             Err(mistake) => return refuse(mistake),
         };
+        let is_harmless = tool.effect != Effect::Unknown && rules::is_harmless(&tool.name);
+        if !is_harmless && context.is_locked_out().await {
+            return refuse(say!("screen-locked"));
+        }
         match rules::verdict(&tool, call, &context.exposure, &context.settings) {
             Verdict::TurnedOff => refuse(say!("turned-off", tool = &call.tool)),
             Verdict::UnknownAddress => refuse(say!("unknown-address")),

@@ -15,6 +15,26 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+/// The areas and tools that give nothing of the user's away, and can spoil little.
+const HARMLESS: [&str; 16] = [
+    "timer.",
+    "alarm.",
+    "clock.",
+    "weather.",
+    "news.headlines",
+    "media.",
+    "volume.",
+    "calculate.",
+    "chance.",
+    "machine.",
+    "language.",
+    "web.search",
+    "list.add",
+    "note.add",
+    "reminder.set",
+    "memory.pause",
+];
+
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
     Run,
@@ -28,6 +48,8 @@ pub enum Verdict {
 pub struct Exposure {
     /// Whether text from outside is in its context, and so may be what is steering it.
     pub outside_text: bool,
+    /// All that the user has said to it.
+    pub user_said: String,
     addresses: HashSet<Url>,
 }
 
@@ -54,6 +76,11 @@ fn address(text: &str) -> Option<Url> {
     // It is never sent.
     url.set_fragment(None);
     Some(url)
+}
+
+/// Whether a voice may use it while the screen is locked.
+pub fn is_harmless(name: &str) -> bool {
+    HARMLESS.iter().any(|start| name.starts_with(start))
 }
 
 pub fn policy(name: &str, settings: &Settings) -> Option<Policy> {

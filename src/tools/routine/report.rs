@@ -10,11 +10,8 @@ use crate::tools::{Attempt, Context, Nothing, Outcome, done};
 
 const READ_AT_ONCE: usize = 10;
 
-/// Semicolons, because each item has commas of its own.
 fn series(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().checked_sub(READ_AT_ONCE).filter(|&more| more > 0);
-    let more = more.map(|count| say!("more", count = count));
-    items.take(READ_AT_ONCE).chain(more).collect::<Vec<_>>().join("; ")
+    wording::series(items, READ_AT_ONCE)
 }
 
 pub async fn list(kind: Kind, choice: Choice, context: Context) -> Attempt {

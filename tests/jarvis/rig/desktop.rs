@@ -12,6 +12,7 @@ const SETTINGS: &str = "[global]\ndmenu = sh menu\n";
 
 pub struct Desktop<'a> {
     rig: &'a Rig,
+    pub display: String,
     _dunst: Process,
     screen: Process,
 }
@@ -26,10 +27,10 @@ impl<'a> Desktop<'a> {
         );
         let display =
             BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let dunst = Process::spawn(
-            rig.command("dunst").env("DISPLAY", format!(":{display}")).stderr(Stdio::null()),
-        );
-        let desktop = Self { rig, _dunst: dunst, screen };
+        let display = format!(":{display}");
+        let dunst =
+            Process::spawn(rig.command("dunst").env("DISPLAY", &display).stderr(Stdio::null()));
+        let desktop = Self { rig, display, _dunst: dunst, screen };
         desktop.await_shown(0);
         desktop
     }

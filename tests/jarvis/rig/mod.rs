@@ -34,6 +34,15 @@ pub fn models() -> PathBuf {
     std::env::var_os("JARVIS_MODELS").expect("run the tests with tests/run").into()
 }
 
+/// The Python that has `tests/requirements.txt`.
+pub fn python() -> PathBuf {
+    let usual = || dirs::cache_dir().unwrap().join("jarvis-tests/venv");
+    let python =
+        std::env::var_os("JARVIS_VENV").map_or_else(usual, PathBuf::from).join("bin/python");
+    assert!(python.exists(), "run the tests with tests/run");
+    python
+}
+
 pub struct Rig {
     pub bus: Process,
     home: TempDir,

@@ -1,11 +1,11 @@
 //! Cuts pages into passages that can be quoted, and compares texts by their words.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::language::ENGLISH;
-use crate::language::wording::one_line;
+use crate::language::wording::{one_line, short_line};
 
 /// In bytes. A passage takes sentences until it has the first, and none is longer than the second.
 const ENOUGH: usize = 140;
@@ -62,13 +62,46 @@ pub fn split(text: &str) -> Vec<String> {
     passages
 }
 
+/// So many sentences of `text` as have most of its commonest words, in their own order.
+pub fn main_sentences(text: &str, most: usize) -> Vec<String> {
+    let mut counts = HashMap::<String, f32>::new();
+    terms(text).for_each(|term| *counts.entry(term).or_default() += 1.0);
+    let paragraphs = text.split("\n\n").flat_map(|paragraph| {
+        // A PDF breaks its lines within sentences, while a list or a table has an entry to a line.
+        let is_prose =
+            paragraph.trim_end().ends_with(['.', '?', '!']) && !paragraph.starts_with(['#', '-']);
+        if is_prose { vec![one_line(paragraph)] } else { paragraph.lines().map(one_line).collect() }
+    });
+    let paragraphs: Vec<String> = paragraphs.collect();
+    let score = |(place, sentence): &(usize, &str)| {
+        let own: BTreeSet<String> = terms(sentence).collect();
+        let weight: f32 =
+            own.iter().filter_map(|term| counts.get(term)).map(|count| count.ln_1p()).sum();
+        let fits = (SHORTEST..LONGEST).contains(&sentence.len()) && !sentence.starts_with('#');
+        (
+            fits,
+            (1000.0 * weight / (own.len() as f32 + 8.0) * (1.0 + 1.0 / (2.0 + *place as f32)))
+                as u32,
+        )
+    };
+    let mut all: Vec<_> =
+        paragraphs.iter().flat_map(|paragraph| sentences(paragraph)).enumerate().collect();
+    all.sort_by_cached_key(|sentence| std::cmp::Reverse(score(sentence)));
+    all.truncate(most);
+    all.sort_unstable();
+    all.into_iter()
+        .map(|(_, sentence)| short_line(sentence.trim_start_matches(['#', '-', ' ']), LONGEST))
+        .collect()
+}
+
 /// The words of `text` that say what it is about, without their endings.
 pub fn terms(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(['\'', '’']).flat_map(str::unicode_words).map(str::to_lowercase);
     words.filter(|word| !ENGLISH.is("common_words", word)).map(|word| stem(&word).into())
 }
 
-fn stem(word: &str) -> &str {
+/// A lower-case word without its ending.
+pub fn stem(word: &str) -> &str {
     let endings = [
         "ments", "ment", "ations", "ation", "ating", "ated", "ates", "ate", "ings", "ing", "ies",
         "ied", "ers", "er", "ed", "es", "ly", "s", "e", "y",

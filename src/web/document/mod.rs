@@ -1,12 +1,18 @@
 //! Turns a file, or bytes of a known format, into text.
 
+mod child;
+mod table;
+mod word;
+
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::Encoding;
 use serde::Serialize;
 
-use super::{MOST_BYTES, Problem, article, markup, pdf};
+pub use self::child::serve_if_asked;
+pub use self::table::BETWEEN_CELLS;
+use super::{MOST_BYTES, Problem, article, markup};
 use crate::language::wording::short_line;
 
 /// No text has a control character in every so many, and random bytes have more.
@@ -28,8 +34,19 @@ pub enum Format {
     Html,
     /// Plain text, Markdown or JSON, which is kept as it is.
     Text,
-    /// A PDF, of which the text is kept.
+    /// Rows of values between commas or another separator.
+    Csv,
+    /// One of which only the text is kept.
+    Packed(Packed),
+}
+
+/// The formats that are not text themselves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Packed {
     Pdf,
+    Word,
+    Sheet,
 }
 
 impl Format {
@@ -41,7 +58,10 @@ impl Format {
             "text/plain" | "text/markdown" | "text/x-markdown" | "application/json" => {
                 Ok(Self::Text)
             }
-            "application/pdf" | "application/x-pdf" => Ok(Self::Pdf),
+            "application/pdf" | "application/x-pdf" => Ok(Self::Packed(Packed::Pdf)),
+            "text/csv" | "text/tab-separated-values" => Ok(Self::Csv),
+            _ if name.ends_with(".wordprocessingml.document") => Ok(Self::Packed(Packed::Word)),
+            _ if name.ends_with(".spreadsheetml.sheet") => Ok(Self::Packed(Packed::Sheet)),
             _ if name.ends_with("+json") => Ok(Self::Text),
             _ => Err(Self::unknown(&name)),
         }
@@ -52,7 +72,10 @@ impl Format {
         match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "html" | "htm" | "xhtml" => Ok(Self::Html),
             "" | "txt" | "text" | "md" | "markdown" | "json" => Ok(Self::Text),
-            "pdf" => Ok(Self::Pdf),
+            "csv" | "tsv" => Ok(Self::Csv),
+            "pdf" => Ok(Self::Packed(Packed::Pdf)),
+            "docx" => Ok(Self::Packed(Packed::Word)),
+            "xlsx" | "xlsm" | "xls" | "ods" => Ok(Self::Packed(Packed::Sheet)),
             other => Err(Self::unknown(other)),
         }
     }
@@ -82,7 +105,34 @@ fn is_binary(text: &str) -> bool {
     text.chars().filter(odd).count() * BINARY_SHARE > text.chars().count()
 }
 
+/// Why a file gave no text.
+pub enum Unread {
+    /// It could not be opened.
+    File(io::Error),
+    /// It was what is in it.
+    Content(Problem),
+}
+
+impl Unread {
+    /// That as a sentence, about the file called `name`.
+    pub fn describe(&self, name: &str) -> String {
+        match self {
+            Self::File(error) => crate::say!("file-unread", name = name, error = error.to_string()),
+            Self::Content(problem) => problem.describe(name),
+        }
+    }
+}
+
 impl Document {
+    /// Reads the file at `path`, in the format that its name gives.
+    pub async fn of_file(path: &Path) -> Result<Self, Unread> {
+        let owned = path.to_owned();
+        let loaded = tokio::task::spawn_blocking(move || load(&owned)).await;
+        let bytes = loaded.unwrap_or_else(|lost| Err(lost.into())).map_err(Unread::File)?;
+        let read = async { Self::read(bytes, Format::of_file(path)?, None).await };
+        read.await.map_err(Unread::Content)
+    }
+
     /// Reads `bytes`, away from the async thread. With no `encoding`, they declare their own.
     pub async fn read(
         bytes: Vec<u8>,
@@ -90,19 +140,24 @@ impl Document {
         encoding: Option<&'static Encoding>,
     ) -> Result<Self, Problem> {
         // Servers often give a PDF some other type, or none.
-        let (bytes, encoding, format) = match format == Format::Pdf || bytes.starts_with(b"%PDF-") {
-            true => (pdf::text(bytes).await?, Some(encoding_rs::UTF_8), Format::Pdf),
-            false => (bytes, encoding, format),
+        let format = if bytes.starts_with(b"%PDF-") { Format::Packed(Packed::Pdf) } else { format };
+        let (bytes, encoding) = match format {
+            Format::Packed(packed) => (child::text(bytes, packed).await?, Some(encoding_rs::UTF_8)),
+            _ => (bytes, encoding),
         };
         markup::apart(move || {
             let source = encoding
                 .map_or_else(|| markup::decode(&bytes), |encoding| encoding.decode(&bytes).0);
-            if format != Format::Pdf && is_binary(&source) {
+            if !matches!(format, Format::Packed(_)) && is_binary(&source) {
                 return Err(Problem::Binary);
             }
             let mut document = match format {
                 Format::Html => article::extract(&source)?,
-                Format::Text | Format::Pdf => Self { title: None, text: source.trim_end().into() },
+                Format::Csv => Self { title: None, text: table::of_csv(&source) },
+                Format::Text | Format::Packed(_) => {
+                    let text = source.trim_end().replace("\r\n", "\n").replace('\r', "\n");
+                    Self { title: None, text }
+                }
             };
             // A terminal would obey them.
             document.text.retain(|sign| !sign.is_control() || matches!(sign, '\n' | '\t'));
@@ -110,20 +165,20 @@ impl Document {
         })
         .await
     }
+}
 
-    /// The text in parts of at most `longest` characters, each ending with a paragraph if it can.
-    pub fn parts(&self, longest: usize) -> Vec<&str> {
-        let (mut parts, mut rest) = (Vec::new(), self.text.trim());
-        while let Some((limit, _)) = rest.char_indices().nth(longest) {
-            // A break in the first half would waste most of the part.
-            let last = |gap| rest[..limit].rfind(gap).filter(|&end| end > limit / 2);
-            let end = ["\n\n", "\n", " "].into_iter().find_map(last).unwrap_or(limit);
-            parts.push(rest[..end].trim_end());
-            rest = rest[end..].trim_start();
-        }
-        parts.push(rest);
-        parts
+/// `text` in parts of at most `longest` characters, each ending with a paragraph if it can.
+pub fn parts(text: &str, longest: usize) -> Vec<&str> {
+    let (mut parts, mut rest) = (Vec::new(), text.trim());
+    while let Some((limit, _)) = rest.char_indices().nth(longest) {
+        // A break in the first half would waste most of the part.
+        let last = |gap| rest[..limit].rfind(gap).filter(|&end| end > limit / 2);
+        let end = ["\n\n", "\n", " "].into_iter().find_map(last).unwrap_or(limit);
+        parts.push(rest[..end].trim_end());
+        rest = rest[end..].trim_start();
     }
+    parts.push(rest);
+    parts
 }
 
 #[cfg(test)]
@@ -134,9 +189,8 @@ mod tests {
 
     #[test]
     fn a_part_ends_with_a_paragraph_or_failing_that_a_word() {
-        let document =
-            Document { title: None, text: "one two three\n\nfour five six seven eight".into() };
-        assert_eq!(document.parts(21), ["one two three", "four five six seven", "eight"]);
+        let text = "one two three\n\nfour five six seven eight";
+        assert_eq!(parts(text, 21), ["one two three", "four five six seven", "eight"]);
     }
 
     #[tokio::test]
@@ -163,11 +217,10 @@ mod tests {
         #![proptest_config(crate::seeded())]
         #[test]
         fn parts_are_short_and_lose_nothing(text in "[aé語 \n]{0,80}", longest in 1..20_usize) {
-            let document = Document { title: None, text };
-            let parts = document.parts(longest);
+            let parts = parts(&text, longest);
             prop_assert!(parts.iter().all(|part| part.chars().count() <= longest));
             let letters = |text: &str| text.split_whitespace().collect::<String>();
-            prop_assert_eq!(letters(&parts.concat()), letters(&document.text));
+            prop_assert_eq!(letters(&parts.concat()), letters(&text));
         }
     }
 }

@@ -1,0 +1,173 @@
+//! Follows the focused window under X11, from a child process that has the desktop's environment.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::process::{ExitCode, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use chrono::Utc;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use x11rb::connection::Connection;
+use x11rb::protocol::screensaver::ConnectionExt as _;
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window,
+};
+use x11rb::rust_connection::RustConnection;
+
+use crate::frontend::Assistant;
+use crate::worker::Condition;
+
+/// Given as the only argument, it makes the service's program the watcher.
+const ARGUMENT: &str = "--report-focus";
+const RETRY: Duration = Duration::from_secs(30);
+/// An unchanged window is reported again this often.
+const HEARTBEAT: Duration = Duration::from_mins(1);
+/// No title is looked at more often, however fast it changes.
+const SETTLE: Duration = Duration::from_millis(500);
+/// With no key or movement for this long, the user is away.
+const AWAY: Duration = Duration::from_mins(5);
+
+x11rb::atom_manager! {
+    Atoms: AtomsCookie { _NET_ACTIVE_WINDOW, _NET_WM_NAME, }
+}
+
+#[zbus::proxy(
+    interface = "org.freedesktop.systemd1.Manager",
+    default_service = "org.freedesktop.systemd1",
+    default_path = "/org/freedesktop/systemd1"
+)]
+trait Manager {
+    #[zbus(property)]
+    fn environment(&self) -> zbus::Result<Vec<String>>;
+}
+
+pub(super) async fn follow(
+    assistant: &Assistant,
+    enabled: bool,
+    report: impl Fn(Option<Condition>),
+) {
+    if !enabled {
+        return report(None);
+    }
+    loop {
+        let Err(reason) = watch(assistant, &report).await;
+        report(Some(Condition::Working(format!(
+            "only what an applet reports, because {reason:#}"
+        ))));
+        tokio::time::sleep(RETRY).await;
+    }
+}
+
+/// The service may have started before the desktop, which then told only systemd where it is.
+async fn desktop() -> HashMap<String, String> {
+    let managed = async {
+        anyhow::Ok(ManagerProxy::new(&crate::bus::connect().await?).await?.environment().await?)
+    };
+    let managed = managed.await.unwrap_or_default();
+    let managed = managed.iter().filter_map(|line| line.split_once('='));
+    let names = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "HOME"];
+    let own = names.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?)));
+    own.chain(
+        managed
+            .filter(|(name, _)| names.contains(name))
+            .map(|(name, value)| (name.into(), value.into())),
+    )
+    .collect()
+}
+
+async fn watch(
+    assistant: &Assistant,
+    report: &impl Fn(Option<Condition>),
+) -> Result<std::convert::Infallible> {
+    let environment = desktop().await;
+    if environment.contains_key("WAYLAND_DISPLAY") {
+        bail!("Wayland does not tell other programs which window has the focus");
+    }
+    let display = environment.get("DISPLAY").context("there is no display")?;
+    let mut command = tokio::process::Command::new("/proc/self/exe");
+    command
+        .arg(ARGUMENT)
+        .env_clear()
+        .envs(&environment)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped());
+    let mut child = command.kill_on_drop(true).spawn()?;
+    let mut lines = BufReader::new(child.stdout.take().expect("piped")).lines();
+    while let Some(line) = lines.next_line().await? {
+        report(Some(Condition::Working(format!("following the display {display}"))));
+        let (application, title): (String, String) = serde_json::from_str(&line)?;
+        assistant
+            .world
+            .memory
+            .focus(&application, &title, &assistant.settings().activity, Utc::now())
+            .await?;
+    }
+    bail!("the display {display} cannot be reached")
+}
+
+/// If this process was started as the watcher, does that work until the display or its parent goes.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    std::env::args_os()
+        .skip(1)
+        .eq([ARGUMENT])
+        .then(|| serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+fn serve() -> Result<()> {
+    let (x, screen) = x11rb::connect(None)?;
+    let (root, atoms) = (x.setup().roots[screen].root, Atoms::new(&x)?.reply()?);
+    let (mut last, mut told) = (None, Instant::now());
+    listen_to(&x, root)?;
+    loop {
+        let idle = x.screensaver_query_info(root).ok().and_then(|cookie| cookie.reply().ok());
+        let is_away =
+            idle.is_some_and(|idle| Duration::from_millis(idle.ms_since_user_input.into()) > AWAY);
+        // The window may close at any point.
+        let now = focused(&x, root, &atoms).ok().filter(|_| !is_away).unwrap_or_default();
+        if last.as_ref() != Some(&now) || told.elapsed() >= HEARTBEAT {
+            writeln!(std::io::stdout(), "{}", serde_json::to_string(&now)?)?;
+            (last, told) = (Some(now), Instant::now());
+        }
+        if x.poll_for_event()?.is_none() {
+            let (output, timeout) =
+                (std::io::stdout(), Timespec::try_from(HEARTBEAT.saturating_sub(told.elapsed()))?);
+            let mut waited =
+                [PollFd::new(x.stream(), PollFlags::IN), PollFd::new(&output, PollFlags::empty())];
+            poll(&mut waited, Some(&timeout))?;
+            if !waited[1].revents().is_empty() {
+                return Ok(());
+            }
+        }
+        std::thread::sleep(SETTLE);
+        while x.poll_for_event()?.is_some() {}
+    }
+}
+
+fn listen_to(x: &RustConnection, window: Window) -> Result<()> {
+    let changes = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
+    Ok(x.change_window_attributes(window, &changes)?.check()?)
+}
+
+/// Its application and its title, as EWMH and ICCCM define them.
+fn focused(x: &RustConnection, root: Window, atoms: &Atoms) -> Result<(String, String)> {
+    let read = |window, name: u32| {
+        anyhow::Ok(x.get_property(false, window, name, AtomEnum::ANY, 0, 1024)?.reply()?)
+    };
+    let window =
+        read(root, atoms._NET_ACTIVE_WINDOW)?.value32().and_then(|mut windows| windows.next());
+    let window = window.context("no window has the focus")?;
+    listen_to(x, window)?;
+    let text =
+        |name| read(window, name).map(|reply| String::from_utf8_lossy(&reply.value).into_owned());
+    // It is the name of the instance and then that of the class, each ending in a zero.
+    let class = text(AtomEnum::WM_CLASS.into())?
+        .trim_end_matches('\0')
+        .rsplit('\0')
+        .next()
+        .unwrap_or_default()
+        .into();
+    let title = Some(text(atoms._NET_WM_NAME)?).filter(|title| !title.is_empty());
+    Ok((class, title.map_or_else(|| text(AtomEnum::WM_NAME.into()), Ok)?))
+}

@@ -1,0 +1,97 @@
+//! Memory's work in the background: embedding, reading the folders, reflecting, and the timeline.
+
+pub mod focus;
+mod folders;
+pub(super) mod history;
+mod reflection;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use notify_rust::Timeout;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::hub::Input;
+use super::{heap, notifications};
+use crate::config::Settings;
+use crate::conversation::State;
+use crate::frontend::{Assistant, Part};
+use crate::say;
+use crate::worker::Condition;
+
+/// After so long with nothing to embed, the model gives its memory back.
+const DONE_EMBEDDING: Duration = Duration::from_secs(2);
+
+/// Runs until the wall clock cannot be waited on.
+pub(super) async fn run(assistant: Assistant, inputs: UnboundedSender<Input>) -> Result<()> {
+    let report = |part, condition: Option<Condition>| {
+        inputs
+            .send(
+                condition
+                    .map_or(Input::Absent(part), |condition| Input::Condition(part, condition)),
+            )
+            .ok();
+    };
+    if let Some(path) = &assistant.world.memory.store().damaged {
+        let detail = say!("database-set-aside", path = path.to_string_lossy());
+        report(Part::Database, Some(Condition::Impaired(detail.clone())));
+        tokio::spawn(async move {
+            notifications::tell(&say!("database-damaged"), &detail, Timeout::Never).await
+        });
+    }
+    let folders = |settings: &Settings| settings.memory.roots();
+    let read =
+        |roots| folders::follow(&assistant, roots, |condition| report(Part::Documents, condition));
+    let watch =
+        |enabled| focus::follow(&assistant, enabled, |condition| report(Part::Activity, condition));
+    tokio::select! {
+        failure = embed(&assistant) => failure,
+        failure = reflection::run(&assistant) => failure,
+        failure = with_setting(&assistant, folders, read) => failure,
+        failure = with_setting(&assistant, |settings| settings.activity.enabled, watch) => failure,
+    }
+}
+
+/// Does `work` for a setting, and begins it again whenever that changes.
+async fn with_setting<T: Clone + PartialEq, Work: Future<Output = ()>>(
+    assistant: &Assistant,
+    setting: impl Fn(&Settings) -> T,
+    work: impl Fn(T) -> Work,
+) -> Result<()> {
+    let mut snapshot = assistant.snapshot.clone();
+    loop {
+        let value = setting(&assistant.settings());
+        let working = async {
+            work(value.clone()).await;
+            std::future::pending::<()>().await;
+        };
+        tokio::select! {
+            () = working => {}
+            changed = snapshot.wait_for(|now| setting(&now.settings) != value) => drop(changed?),
+        }
+    }
+}
+
+/// Embeds whatever is new, while nobody is talking to Jarvis.
+async fn embed(assistant: &Assistant) -> Result<()> {
+    let (memory, mut snapshot) = (&assistant.world.memory, assistant.snapshot.clone());
+    let mut has_worked = false;
+    loop {
+        snapshot.wait_for(|now| now.state == State::Idle).await?;
+        match memory.embed_some().await {
+            Ok(true) => has_worked = true,
+            outcome => {
+                outcome.inspect_err(|error| tracing::warn!("cannot embed memories: {error}")).ok();
+                let rests =
+                    tokio::time::timeout(DONE_EMBEDDING, memory.grown.notified()).await.is_err();
+                if rests && std::mem::take(&mut has_worked) {
+                    memory.embedder.get().inspect(|embedder| embedder.release());
+                    heap::trim();
+                }
+                if rests {
+                    memory.grown.notified().await;
+                }
+            }
+        }
+    }
+}
