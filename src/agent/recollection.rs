@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 
 use crate::config::chat::Policy;
-use crate::memory::facts::{self, Fact};
+use crate::memory::facts::Fact;
 use crate::memory::{Filter, Item, Kind};
 use crate::say;
 use crate::tools::Context;
@@ -54,20 +54,18 @@ impl Recollection {
         Self { current: memory.current(), bearing, has_documents, in_documents, is_open: true }
     }
 
-    /// The facts about the user that fit in `bytes`, newest first.
-    fn core(&self, bytes: usize) -> Vec<String> {
-        let own = self.texts(Kind::Fact).filter(|text| facts::has(text, "first_person"));
-        within(own, bytes)
-    }
-
-    fn texts(&self, kind: Kind) -> impl Iterator<Item = String> {
-        let items = self.current.iter().rev().map(|fact| &fact.item);
-        items.filter(move |item| item.kind == kind && !item.outside).map(|item| item.text.clone())
+    /// The texts that are `wanted`, newest first.
+    fn texts(&self, wanted: fn(&Fact) -> bool) -> impl Iterator<Item = String> {
+        let facts =
+            self.current.iter().rev().filter(move |fact| wanted(fact) && !fact.item.outside);
+        facts.map(|fact| fact.item.text.clone())
     }
 
     /// For the system prompt, in about twice `bytes`. It has no counts, so a turn does not change it.
     pub fn standing(&self, bytes: usize) -> Vec<String> {
-        let (wishes, core) = (within(self.texts(Kind::Preference), bytes / 2), self.core(bytes));
+        let wishes = within(self.texts(|fact| fact.item.kind == Kind::Preference), bytes / 2);
+        let core =
+            within(self.texts(|fact| fact.item.kind == Kind::Fact && fact.is_personal), bytes);
         let others = self.current.iter().rev().map(|fact| &**fact);
         let others =
             others.filter(|fact| fact.item.kind == Kind::Fact && !core.contains(&fact.item.text));

@@ -29,6 +29,10 @@ pub struct Fact {
     pub value: String,
     /// What a question about it would mention.
     pub about: Terms,
+    /// What any request to do with it might mention.
+    pub terms: Terms,
+    /// Whether it is about the user.
+    pub is_personal: bool,
     /// Its subject in the user's words.
     pub subject: Option<String>,
     /// The same for all the values of one thing.
@@ -129,7 +133,8 @@ impl Fact {
             || subject.as_ref().is_some_and(|subject| has(subject, "attributes"));
         let key = topic.or(key);
         let value = value.filter(|_| key.is_some()).unwrap_or_else(|| item.text.clone());
-        Self { item, value, about, subject, key, is_only_value }
+        let (terms, is_personal) = (&about | &terms(&item.text), has(&item.text, "first_person"));
+        Self { item, value, about, terms, is_personal, subject, key, is_only_value }
     }
 
     fn shape(&self) -> Shape {
@@ -175,7 +180,7 @@ impl Fact {
     fn fit(&self, Enquiry { word, rest, .. }: &Enquiry, asked: &Terms) -> u8 {
         let text = &self.item.text;
         if word == "any" {
-            return u8::from(!asked.is_empty() && asked.is_subset(&terms(text)));
+            return u8::from(!asked.is_empty());
         } else if word == "who" && !has(rest, "owners") {
             let (name, value) = (plain_words(rest), plain_words(&self.value));
             if value.starts_with(&name) && !has(rest, "small_words") {
@@ -212,11 +217,10 @@ pub fn answering(facts: &[Arc<Fact>], question: &str) -> Vec<Arc<Fact>> {
     let enquiry = (!facts.is_empty()).then(|| language::read::<Enquiry>("enquiry", question));
     let Some(enquiry) = enquiry.flatten() else { return vec![] };
     let asked = terms(&enquiry.rest);
-    let facts = facts.iter().rev().filter(|fact| fact.item.kind == Kind::Fact);
     // "What colour is my car?" wants more than any fact about the car.
-    let facts = facts.filter(|fact| {
-        enquiry.thing.is_empty() || terms(&enquiry.thing).is_subset(&terms(&fact.item.text))
-    });
+    let needed = &asked | &terms(&enquiry.thing);
+    let facts = facts.iter().rev();
+    let facts = facts.filter(|fact| fact.item.kind == Kind::Fact && needed.is_subset(&fact.terms));
     let fits: Vec<_> = facts.map(|fact| (fact.fit(&enquiry, &asked), fact)).collect();
     let best = fits.iter().map(|(fit, _)| *fit).max().filter(|&best| best > 0);
     fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, fact)| fact.clone()).collect()

@@ -100,7 +100,11 @@ pub fn run(
             candidates.push(Candidate { item, cosine: cosine.max(0.0) });
         }
     }
-    let hits = rank::rank(&query, candidates).into_iter();
+    // A day with one conversation has the same summary as that.
+    let (hits, mut summaries) = (rank::rank(&query, candidates).into_iter(), BTreeSet::new());
+    let hits = hits.filter(|Hit { item, .. }| {
+        item.kind != Kind::Summary || summaries.insert(item.text.clone())
+    });
     Ok(hits.filter(|hit| filter.admits(&hit.item)).take(filter.limit).collect())
 }
 

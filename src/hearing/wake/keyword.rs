@@ -9,6 +9,8 @@ use crate::hearing::recogniser::{Analysis, Recogniser};
 const MARGIN: f32 = 5.5;
 /// Above this log-probability, nothing can have come before it.
 const PLAIN: f32 = -3.0;
+/// Above this, one word before it is a misheard greeting, as in "Paige Jarvis".
+const GREETED: f32 = -5.5;
 const MOST_WORDS_IN_A_CALL: usize = 3;
 /// What may come before a name in a call.
 const GREETINGS: [&str; 12] =
@@ -76,7 +78,12 @@ impl Keyword {
         let text = audio.transcribe("", &[]).text;
         match self.find(&text) {
             Some((words, true)) => Verdict::Call(words),
-            Some((_, false)) => Verdict::Mention,
+            Some((words, false)) => match call_above(GREETED) {
+                Verdict::Call(phrase) if words.split(' ').count() == phrase.split(' ').count() => {
+                    Verdict::Call(phrase)
+                }
+                _ => Verdict::Mention,
+            },
             // Whisper heard a whole sentence without it, so the first stage's word is not enough.
             None if text.split_whitespace().count() > MOST_WORDS_IN_A_CALL => {
                 call_above(self.floor)

@@ -186,8 +186,7 @@ impl Gate {
             Ok(tool) => tool,
             Err(mistake) => return refuse(mistake),
         };
-        let is_harmless = tool.effect != Effect::Unknown && rules::is_harmless(&tool.name);
-        if !is_harmless && context.is_locked_out().await {
+        if !rules::is_open_to_anyone(&tool, &context.settings) && context.is_locked_out().await {
             return refuse(say!("screen-locked"));
         }
         match rules::verdict(&tool, call, &context.exposure, &context.settings) {

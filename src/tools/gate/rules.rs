@@ -79,8 +79,11 @@ fn address(text: &str) -> Option<Url> {
 }
 
 /// Whether a voice may use it while the screen is locked.
-pub fn is_harmless(name: &str) -> bool {
-    HARMLESS.iter().any(|start| name.starts_with(start))
+pub fn is_open_to_anyone(tool: &Tool, settings: &Settings) -> bool {
+    let is_harmless = HARMLESS.iter().any(|start| tool.name.starts_with(start));
+    // An extension is allowed so that it need not ask, which says nothing of strangers.
+    tool.effect != Effect::Unknown
+        && (is_harmless || policy(&tool.name, settings) == Some(Policy::Allow))
 }
 
 pub fn policy(name: &str, settings: &Settings) -> Option<Policy> {

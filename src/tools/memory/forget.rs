@@ -81,8 +81,7 @@ pub async fn forget(One { about, preferences, ids }: One, context: Context) -> A
 /// The one fact or preference that has these words.
 fn the_fact(about: &str, current: &[Arc<Fact>]) -> Result<Item, Outcome> {
     let wanted = facts::terms(about);
-    let fits =
-        |fact: &&Arc<Fact>| !wanted.is_empty() && wanted.is_subset(&facts::terms(&fact.item.text));
+    let fits = |fact: &&Arc<Fact>| !wanted.is_empty() && wanted.is_subset(&fact.terms);
     let (exact, others): (Vec<_>, _) =
         current.iter().filter(fits).partition(|fact| fact.about == wanted);
     match if exact.is_empty() { &others[..] } else { &exact[..] } {

@@ -59,6 +59,9 @@ async fn forgetting_can_be_undone_only_until_a_restart() {
         "
         remember that my door code is 4711 -> I'll remember that your door code is 4711.
         remember that my bike code is 99 -> I'll remember that your bike code is 99.
+        remember that my name is Ada -> I'll remember that your name is Ada.
+        what is my name -> Your name is Ada.
+        forget my name -> Forgotten.
         forget my code -> failed: 2 facts fit that. Say more of the one that you mean.
         forget my door code -> Forgotten.
         what is my door code -> {UNKNOWN}
