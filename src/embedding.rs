@@ -7,7 +7,7 @@ use anyhow::Result;
 use rten_text::models::{Model, WordPiece};
 
 use crate::models::catalogue::{EMBEDDER, EMBEDDER_WORDS};
-use crate::neural::{Attention, FeedForward, LayerNorm, Linear, Memory, Sight, Weights, add};
+use crate::neural::{Attention, FeedForward, LayerNorm, Linear, Weights, add};
 
 /// The length of an embedding.
 pub const WIDTH: usize = 384;
@@ -49,19 +49,29 @@ impl Embedder {
 
     /// A vector of length 1 for the start of `text`. Case, accents and punctuation do not count.
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
-        Ok(rten::thread_pool().run(|| self.embed_here(text)))
+        Ok(rten::thread_pool().run(|| self.embed_all(&[text])).concat())
     }
 
-    /// The same, on the caller's pool of threads and not on the one that hearing needs.
-    pub fn embed_here(&self, text: &str) -> Vec<f32> {
+    /// The same for several, which is quicker than one by one. It runs on the caller's pool of
+    /// threads, and not on the one that hearing needs.
+    pub fn embed_all(&self, texts: &[impl AsRef<str>]) -> Vec<Vec<f32>> {
+        let texts: Vec<Vec<u32>> = texts.iter().map(|text| self.tokens(text.as_ref())).collect();
+        let all = self.network.run(&texts);
+        let mut rest = &all[..];
+        let pool = |tokens: &Vec<u32>| {
+            let rows = rest.split_off(..tokens.len() * WIDTH).expect("each token has a row");
+            let mut sum = vec![0.0; WIDTH];
+            rows.chunks(WIDTH).for_each(|row| add(&mut sum, row));
+            let length = cosine(&sum, &sum).sqrt();
+            sum.into_iter().map(|value| value / length).collect()
+        };
+        texts.iter().map(pool).collect()
+    }
+
+    fn tokens(&self, text: &str) -> Vec<u32> {
         let words = crate::language::plain_words(text);
         let pieces = words.iter().flat_map(|word| self.pieces.encode(word).unwrap_or_default());
-        let inner = pieces.take(MOST_TOKENS - 2);
-        let rows = self.network.run([OPENING].into_iter().chain(inner).chain([CLOSING]));
-        let sum: Vec<f32> =
-            (0..WIDTH).map(|column| rows[column..].iter().step_by(WIDTH).sum()).collect();
-        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
-        sum.into_iter().map(|value| value / length).collect()
+        [OPENING].into_iter().chain(pieces.take(MOST_TOKENS - 2)).chain([CLOSING]).collect()
     }
 }
 
@@ -104,17 +114,17 @@ impl Network {
         })
     }
 
-    fn run(&self, tokens: impl Iterator<Item = u32>) -> Vec<f32> {
+    fn run(&self, texts: &[Vec<u32>]) -> Vec<f32> {
         let [words, positions, kinds] = &self.tables;
         let row = |(position, token): (usize, u32)| {
             let parts = words.row(token as usize).zip(positions.row(position)).zip(kinds.row(0));
             parts.map(|((word, position), kind)| word + position + kind)
         };
-        let rows = self.norm.apply(&tokens.enumerate().flat_map(row).collect::<Vec<_>>());
+        let tokens = texts.iter().flat_map(|tokens| tokens.iter().copied().enumerate());
+        let lengths: Vec<usize> = texts.iter().map(Vec::len).collect();
+        let rows = self.norm.apply(&tokens.flat_map(row).collect::<Vec<_>>());
         let pass = |rows: Vec<f32>, (attention, between, feed_forward, after): &Layer| {
-            let mut memory = Memory::default();
-            attention.remember(&rows, &mut memory);
-            let mut attended = attention.attend(&rows, &memory, Sight::Everything);
+            let mut attended = attention.attend_apart(&rows, &lengths);
             add(&mut attended, &rows);
             let rows = between.apply(&attended);
             let mut fed = feed_forward.apply(&rows);
@@ -122,5 +132,17 @@ impl Network {
             after.apply(&fed)
         };
         self.layers.iter().fold(rows, pass)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_has_the_same_embedding_alone_and_among_others() {
+        let embedder = Embedder::load(&crate::test_models()).unwrap();
+        let texts = ["The ferry leaves at nine, unless the wind gets up.", "", "Feed the bees."];
+        assert!(embedder.embed_all(&texts) == texts.map(|text| embedder.embed(text).unwrap()));
     }
 }

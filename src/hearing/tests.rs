@@ -46,7 +46,8 @@ fn every_wake_is_closed_even_if_told_to_sleep() {
 
 #[test]
 fn a_misheard_greeting_does_not_make_a_call_a_mention() {
-    let (mut listener, call) = (listener(Default::default()), dictate("Hey Jarvis, tell me a story about a dragon."));
+    let (mut listener, call) =
+        (listener(Default::default()), dictate("Hey Jarvis, tell me a story about a dragon."));
     // Whisper hears "Paige" or "Pay", by where the words fall among its frames.
     for delay in (9000..9500).step_by(86) {
         let events = listener.hear_clip(&[&vec![0.0; delay], &call[..24_000]].concat());

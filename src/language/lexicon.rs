@@ -1,6 +1,6 @@
 //! A language's words for numbers, times, sums, units and places, loaded from its data files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -50,7 +50,7 @@ pub struct Lexicon {
     pub(super) values: HashMap<String, HashMap<String, String>>,
     /// The pattern that each of those values was written with.
     sources: HashMap<String, HashMap<String, String>>,
-    sets: HashMap<String, Vec<String>>,
+    sets: HashMap<String, HashSet<String>>,
 }
 
 impl Lexicon {
@@ -83,7 +83,7 @@ impl Lexicon {
 
     /// Whether `word` is in one of the `[sets]`.
     pub fn is(&self, set: &str, word: &str) -> bool {
-        self.sets[set].iter().any(|member| member == word)
+        self.sets[set].contains(word)
     }
 
     /// Whether a slot may be of this kind.

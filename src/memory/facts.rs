@@ -77,7 +77,7 @@ pub fn terms(text: &str) -> Terms {
     if !words.iter().all(|word| ENGLISH.is("naming", word)) {
         words.retain(|word| !ENGLISH.is("naming", word));
     }
-    words.iter().map(|word| stem(word).into()).collect()
+    words.iter().map(|word| stem(ENGLISH.value("same_word", word).unwrap_or(word)).into()).collect()
 }
 
 /// Whether `text` has a word of one of the language's `[sets]`.
@@ -125,6 +125,15 @@ impl Fact {
         let kind = if item.kind == Kind::Preference { "manner" } else { "statement" };
         let Statement { subject, topic, value, now } =
             language::read(kind, &item.text).unwrap_or_default();
+        // "Tom is my dentist" says what "my dentist is Tom" does.
+        let is_own = |part: &Option<String>| {
+            part.as_ref().is_some_and(|part| language::read::<String>("own", part).is_some())
+        };
+        let (subject, value) = if is_own(&value) && !is_own(&subject) && topic.is_none() {
+            (value, subject)
+        } else {
+            (subject, value)
+        };
         let subject = subject.filter(|subject| !terms(subject).is_empty());
         let about = terms(subject.as_ref().unwrap_or(&item.text));
         let key = subject.as_ref().map(|subject| format!("{about:?} {}", has(subject, "owners")));

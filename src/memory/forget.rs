@@ -66,7 +66,7 @@ impl Mention {
     }
 
     fn has_context_in(&self, text: &str) -> bool {
-        self.context.is_empty() || !self.context.is_disjoint(&stems(text))
+        self.context.is_empty() || !self.context.is_disjoint(&(&stems(text) | &facts::terms(text)))
     }
 
     fn is_in(&self, text: &str) -> bool {

@@ -35,6 +35,8 @@ use crate::store::{Id, Store};
 const OFF_THE_RECORD: &str = "off_the_record";
 /// How many memories are embedded between two looks at whether the user is speaking.
 const BATCH: u32 = 128;
+/// How many go through the model at once.
+const TOGETHER: usize = 16;
 
 /// The way to all of it.
 pub struct Memory {
@@ -191,8 +193,11 @@ impl Memory {
         let embed = move || {
             // Threads take the priority of the one that starts them.
             let pool = rayon::ThreadPoolBuilder::new().build().ok()?;
-            let one = |item: &Item| (item.id, embedder.embed_here(&item.indexed_text()));
-            Some(pool.install(|| items.par_iter().map(one).collect::<Vec<_>>()))
+            let embed = |some: &[Item]| {
+                let texts: Vec<_> = some.iter().map(Item::indexed_text).collect();
+                Vec::from_iter(some.iter().map(|item| item.id).zip(embedder.embed_all(&texts)))
+            };
+            Some(pool.install(|| items.par_chunks(TOGETHER).flat_map(embed).collect::<Vec<_>>()))
         };
         let Some(embedded) = background::run(embed).await.flatten() else { return Ok(false) };
         let save = move |db: &Connection| {

@@ -11,7 +11,7 @@ use crate::embedding::Embedder;
 use crate::language::{ENGLISH, plain_words};
 use crate::store::Id;
 
-const SHORTLIST: usize = 100;
+const SHORTLIST: usize = 64;
 const MOST_TERMS: usize = 24;
 /// How many items on each side of one are read with it.
 const NEIGHBOURS: Id = 2;

@@ -94,24 +94,41 @@ impl Attention {
     }
 
     pub fn attend(&self, rows: &[f32], memory: &Memory, sight: Sight) -> Vec<f32> {
-        let (queries, width) = (self.query.apply(rows), self.query.outputs());
-        let size = self.head_width;
+        let Memory { keys, values, log_counts } = memory;
+        self.output.apply(&self.mix([&self.query.apply(rows), keys, values], log_counts, sight))
+    }
+
+    /// For several texts at once, with so many rows each. Each sees all of itself and no other.
+    pub fn attend_apart(&self, rows: &[f32], lengths: &[usize]) -> Vec<f32> {
+        let mut memory = Memory::default();
+        self.remember(rows, &mut memory);
+        let (all, mut mixed) = ([self.query.apply(rows), memory.keys, memory.values], Vec::new());
+        for length in lengths {
+            let own =
+                all.each_ref().map(|all| &all[mixed.len()..][..length * self.query.outputs()]);
+            mixed.extend(self.mix(own, &[], Sight::Everything));
+        }
+        self.output.apply(&mixed)
+    }
+
+    /// `all` is the queries, the keys and the values.
+    fn mix(&self, all: [&[f32]; 3], log_counts: &[f32], sight: Sight) -> Vec<f32> {
+        let (width, size) = (self.query.outputs(), self.head_width);
         let heads: Vec<Vec<f32>> = (0..width / size)
             .into_par_iter()
             .map(|index| {
-                let [queries, keys, values] =
-                    [&queries, &memory.keys, &memory.values].map(|rows| {
-                        let all = Matrix::from_data([rows.len() / width, width], &rows[..]);
-                        all.slice((.., index * size..(index + 1) * size))
-                    });
-                attend_one_head(queries, keys, values, &memory.log_counts, sight)
+                let [queries, keys, values] = all.map(|rows| {
+                    let all = Matrix::from_data([rows.len() / width, width], rows);
+                    all.slice((.., index * size..(index + 1) * size))
+                });
+                attend_one_head(queries, keys, values, log_counts, sight)
             })
             .collect();
-        let mut joined = Vec::with_capacity(queries.len());
+        let mut joined = Vec::with_capacity(all[0].len());
         for start in (0..heads[0].len()).step_by(size) {
             heads.iter().for_each(|head| joined.extend(&head[start..start + size]));
         }
-        self.output.apply(&joined)
+        joined
     }
 }
 

@@ -15,6 +15,10 @@ async fn a_fact_answers_the_questions_that_are_about_it_and_no_others() {
         remember I'm allergic to nuts and shellfish -> I'll remember that you are allergic to nuts and shellfish.
         remember that the spare key is under the US flag -> I'll remember that the spare key is under the US flag.
         remember that I parked on level 3 -> I'll remember that you parked on level 3.
+        remember that Tom is my favourite cousin -> I'll remember that Tom is your favourite cousin.
+        do you know my favorite cousin -> Tom is your favourite cousin.
+        who is Tom -> Tom is your favourite cousin.
+        am I allergic to nuts -> You are allergic to nuts and shellfish.
         who is ayse? -> Your sister is Ayşe.
         Um, what's my sister called? -> Your sister is Ayşe.
         when is Ayşe's birthday -> Ayşe's birthday is the 3rd of May.
