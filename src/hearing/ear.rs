@@ -100,6 +100,14 @@ impl Ear {
         self.beam.as_mut().map(|beam| beam.lock(focus))
     }
 
+    /// With a locked beam, cleans the audio since `start` again, now that all of it is known.
+    pub fn refine(&mut self, start: Samples) {
+        let length = self.now().saturating_sub(start);
+        if let Some(samples) = self.beam.as_ref().and_then(|beam| beam.refine(length)) {
+            self.tape.overwrite(&samples);
+        }
+    }
+
     pub fn is_locked(&self) -> bool {
         self.beam.as_ref().is_some_and(Beam::is_locked)
     }

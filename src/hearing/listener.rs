@@ -297,6 +297,7 @@ impl Listener {
     fn recognise(&mut self, turn: &mut Turn, burst: Burst, careful: bool) {
         let (began, now) = (Instant::now(), self.ear.now());
         self.aim(turn);
+        self.ear.refine(turn.start);
         let name = &self.waker.name;
         let speech = self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE));
         let mut audio = self.recogniser.analyse(speech);

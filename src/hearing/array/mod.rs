@@ -1,7 +1,8 @@
 //! Forms one channel from several microphones, favouring a new sound over the room's usual ones.
 //!
-//! The beam is MVDR. The last second stands for the talker and what came before it for the noise,
-//! so the wake word is heard through a beam too. Once that is confirmed, the beam stays on it.
+//! The beam is MVDR, with a Wiener gain for each frequency. The last second stands for the talker and
+//! what came before it for the noise, so the wake word is heard through a beam too. Once that is
+//! confirmed, the beam stays on it.
 
 mod covariance;
 mod direction;
@@ -34,6 +35,8 @@ const MEMORY: f32 = 0.97;
 const NEW: f32 = 0.7;
 /// The frames that can be heard again through a new beam.
 const KEPT: usize = 150;
+/// The same while it is locked, which is twelve seconds.
+const KEPT_OF_A_TURN: usize = 750;
 
 /// A spectrum for each microphone.
 type Spectra = Vec<Vec<Complex>>;
@@ -49,12 +52,15 @@ pub struct Beam {
     noise: Covariance,
     steering: Steering,
     locked: bool,
+    /// Whether the talker that it is locked on is no part of the noise.
+    is_new: bool,
     overlap: Vec<f32>,
 }
 
 /// A beam on the sound of the last second.
 pub struct Focus {
     steering: Steering,
+    is_new: bool,
     /// The latest audio, as it would have been through this beam.
     pub samples: Vec<f32>,
 }
@@ -72,6 +78,7 @@ impl Beam {
             noise: Covariance::new(count),
             steering: Steering::even(count),
             locked: false,
+            is_new: false,
             overlap: vec![0.0; WINDOW],
         }
     }
@@ -93,7 +100,8 @@ impl Beam {
             self.end_block(quiet);
         }
         let frame = render(&self.fft, &self.steering, &spectra, &mut self.overlap);
-        self.past.drain(..self.past.len().saturating_sub(KEPT - 1));
+        let kept = if self.locked { KEPT_OF_A_TURN } else { KEPT };
+        self.past.drain(..self.past.len().saturating_sub(kept - 1));
         self.past.push_back(spectra);
         frame
     }
@@ -124,22 +132,41 @@ impl Beam {
 
     /// Aims a beam without yet using it, and gives the last `length` of audio through it.
     pub fn focus(&self, length: Samples) -> Focus {
-        let (talker, mut overlap) = (self.talker(), vec![0.0; WINDOW]);
+        let talker = self.talker();
         let mut steering = Steering::towards(&talker, &self.noise);
-        if steering.novelty() < NEW {
+        let is_new = steering.novelty() >= NEW;
+        if !is_new {
             // They were talking already, and so are a part of the noise that this beam cancels.
             steering = Steering::towards(&talker, &Covariance::new(talker.size));
         }
-        let past = self
-            .past
-            .range(self.past.len().saturating_sub(length.div_ceil(FRAME) as usize + DELAY)..);
-        let frames = past.map(|spectra| render(&self.fft, &steering, spectra, &mut overlap));
-        Focus { samples: frames.skip(DELAY).flatten().collect(), steering }
+        Focus { samples: self.replay(&steering, length), steering, is_new }
+    }
+
+    /// While it is locked, the last `length` of audio through a beam that is aimed by all of that.
+    /// A name has too few sounds to show how the talker arrives at every frequency.
+    pub fn refine(&self, length: Samples) -> Option<Vec<f32>> {
+        if !(self.locked && self.is_new) {
+            return None;
+        }
+        let mut talker = Covariance::new(self.microphones.len());
+        self.latest(length).step_by(2).for_each(|spectra| talker.observe(spectra));
+        Some(self.replay(&Steering::towards(&talker, &self.noise), length))
+    }
+
+    fn latest(&self, length: Samples) -> impl Iterator<Item = &Spectra> {
+        self.past.range(self.past.len().saturating_sub(length.div_ceil(FRAME) as usize + DELAY)..)
+    }
+
+    fn replay(&self, steering: &Steering, length: Samples) -> Vec<f32> {
+        let mut overlap = vec![0.0; WINDOW];
+        let frames =
+            self.latest(length).map(|spectra| render(&self.fft, steering, spectra, &mut overlap));
+        frames.skip(DELAY).flatten().collect()
     }
 
     /// Keeps to this beam. Returns where it points, in degrees anticlockwise from the x axis.
     pub fn lock(&mut self, focus: Focus) -> u16 {
-        (self.steering, self.locked) = (focus.steering, true);
+        (self.steering, self.locked, self.is_new) = (focus.steering, true, focus.is_new);
         direction::of(&self.steering, &self.microphones)
     }
 

@@ -1,4 +1,4 @@
-//! Finds the weights that pass a talker unchanged and let the least noise through.
+//! Finds the weights that pass a talker and let the least noise through.
 
 use super::covariance::Covariance;
 use super::{BINS, Spectra};
@@ -6,7 +6,9 @@ use crate::config::hearing::MOST_MICROPHONES;
 use crate::hearing::fft::Complex;
 
 /// Microphones are never quite as the statistics say, so each is given this much noise of its own.
-const LOADING: f32 = 1e-3;
+const LOADING: f32 = 3e-5;
+/// A frequency at which the beam passes mostly noise is turned down, but no further than this.
+const LEAST_GAIN: f32 = 0.05;
 const ROUNDS: usize = 5;
 /// 250 Hz to 4 kHz.
 const SPEECH: std::ops::Range<usize> = 16..256;
@@ -83,7 +85,7 @@ fn aim(talker: &Covariance, noise: &Covariance, bin: usize, reference: usize) ->
     let novelty = (1.0 - old * talker.frames / (all * noise.frames.max(1.0))).max(0.0);
     let share = all / (old * old) * dot(&arrival, &arrival) * scale / total(talker);
     gain.is_finite().then(|| Aim {
-        weights: beam.map(|value| value * gain),
+        weights: beam.map(|value| value * gain * novelty.max(LEAST_GAIN)),
         arrival,
         novelty,
         share,
