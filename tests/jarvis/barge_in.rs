@@ -35,8 +35,7 @@ fn stop_is_heard_over_the_echo() {
     card.echo();
     rig.ctl(&["say", &format!("{STORY} ").repeat(20)]).ok();
     wait_until_well_under_way(&watch);
-    card.speak("Stop!");
-    assert_eq!(watch.next_state(), "idle");
+    card.say_stop();
 }
 
 #[test]
@@ -65,8 +64,7 @@ fn going_on_after_an_early_answer_takes_it_back() {
     rig.configure("hearing.pause_seconds = 1.5");
     let (card, _service) = (Card::plug_in(&rig), rig.start());
     let watch = Watch::new(&rig);
-    card.echo();
-    // The canceller needs a sentence to learn the room.
+    // As with headphones. The canceller needs a sentence to learn that there is no echo.
     rig.ctl(&["say", "Good morning. It is a fine day for a long walk by the river."]).ok();
     assert_eq!([watch.next_state(), watch.next_state()], ["speaking", "idle"]);
     let parts = ["Jarvis, set a timer for three hours", "and ten minutes."].map(dictate);

@@ -75,6 +75,8 @@ fn a_player_obeys_and_ducks_and_is_not_left_quiet_by_a_crash() {
     await_volume(0.32);
     rig.ctl(&["stop"]).ok();
     await_volume(0.8);
+    // Until hearing has gone to sleep, which would end the next turn too.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     rig.ctl(&["listen"]).ok();
     await_volume(0.32);
     drop(service);

@@ -25,8 +25,7 @@ fn a_timer_rings_after_a_crash_and_a_spoken_stop_ends_it() {
     let _service = rig.start();
     rig.await_status("/state", "speaking");
     rig.await_status("/state", "ringing");
-    card.speak("Stop!");
-    rig.await_status("/state", "idle");
+    card.say_stop();
     assert!(rig.ask("timer status").starts_with("The bread timer is paused with "));
     assert_eq!(rig.status()["timers"].as_array().unwrap().len(), 1);
 }

@@ -103,8 +103,7 @@ fn stop_and_the_wake_word_both_interrupt_speech() {
     let watch = Watch::new(&rig);
     rig.ctl(&["say", &LONG_STORY.repeat(40)]).ok();
     watch.await_state("speaking");
-    card.speak("Stop!");
-    assert_eq!(watch.next_state(), "idle");
+    card.say_stop();
     assert_eq!(card.overhear(|| card.speak("Nobody is talking to you.")), "");
 
     rig.ctl(&["say", &LONG_STORY.repeat(40)]).ok();

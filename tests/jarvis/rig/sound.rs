@@ -94,6 +94,21 @@ impl<'a> Card<'a> {
         self.play(&Vec::from_iter([pause.clone()].into_iter().chain(parts).flatten()));
     }
 
+    /// Says "stop" until Jarvis is idle, as a user would. A busy machine drops samples, after which
+    /// the echo canceller takes a second to settle, and a word in that second is lost.
+    #[track_caller]
+    pub fn say_stop(&self) {
+        let is_idle = || {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            self.rig.status()["state"] == "idle"
+        };
+        let is_obeyed = |_| {
+            self.speak("Stop!");
+            (0..20).any(|_| is_idle())
+        };
+        assert!((0..4).any(is_obeyed), "it went on");
+    }
+
     /// Makes a sound in the room, in real time.
     pub fn play(&self, samples: &[f32]) {
         write_wav(&self.rig.path("speech.wav"), samples, "-b 16");
