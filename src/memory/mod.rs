@@ -43,8 +43,8 @@ pub struct Memory {
     store: Store,
     /// Until it is there, searches go by words alone.
     pub embedder: OnceLock<Arc<Embedder>>,
-    /// Told when there may be something to embed.
-    pub grown: Notify,
+    /// Told after a search, and when there may be something to embed.
+    pub used: Notify,
     /// The window that has the focus.
     tracker: tokio::sync::Mutex<activity::Tracker>,
     /// What was forgotten last, for "undo". It never reaches the disk.
@@ -64,7 +64,7 @@ impl Memory {
             off_the_record: (store.recall(OFF_THE_RECORD).await?.as_deref() == Some("true")).into(),
             store,
             embedder: OnceLock::new(),
-            grown: Notify::new(),
+            used: Notify::new(),
             tracker: Default::default(),
             forgotten: Mutex::default(),
             current: watch::Sender::default(),
@@ -89,7 +89,7 @@ impl Memory {
         // A task of its own, so that a caller who gives up cannot leave those facts stale.
         let change = tokio::spawn(async move {
             let result = memory.store.with(work).await?;
-            memory.grown.notify_one();
+            memory.used.notify_one();
             memory.store.clone().with(move |db| memory.refresh(db)).await.map(|()| result)
         });
         change.await.expect("database work does not panic")
@@ -141,7 +141,7 @@ impl Memory {
             let mut items = items.iter().filter(|_| memory.epoch() == epoch);
             items.try_for_each(|item| rows::insert(db, item).map(drop))
         };
-        self.store.with(write).await.inspect(|()| self.grown.notify_one())
+        self.store.with(write).await.inspect(|()| self.used.notify_one())
     }
 
     /// Whether the last turn was left out of the history.
@@ -179,6 +179,7 @@ impl Memory {
 
     /// What best fits `text`, by words and by meaning, best first.
     pub async fn search(&self, text: &str, filter: Filter) -> Result<Vec<Hit>> {
+        self.used.notify_one();
         let (text, embedder) = (text.to_owned(), self.embedder.get().cloned());
         self.store.with(move |db| search::run(db, &text, &filter, embedder.as_deref())).await
     }

@@ -32,7 +32,7 @@ impl Hub {
                 });
                 if let Ok(embedder) = &loaded {
                     assistant.world.memory.embedder.get_or_init(|| embedder.clone());
-                    assistant.world.memory.grown.notify_one();
+                    assistant.world.memory.used.notify_one();
                 }
                 report(
                     Part::Router,

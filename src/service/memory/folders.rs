@@ -102,7 +102,7 @@ async fn update(assistant: &Assistant, listing: Listing) -> Result<()> {
             .map(|document| document.text)
             .map_err(|unread| unread.describe(&format!("\"{path}\"")));
         store.with(move |db| folder::save(db, &path, &stamp, read)).await?;
-        memory.grown.notify_one();
+        memory.used.notify_one();
     }
     Ok(())
 }

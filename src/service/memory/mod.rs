@@ -19,8 +19,8 @@ use crate::frontend::{Assistant, Part};
 use crate::say;
 use crate::worker::Condition;
 
-/// After so long with nothing to embed, the model gives its memory back.
-const DONE_EMBEDDING: Duration = Duration::from_secs(2);
+/// After so long with nothing to embed or find, the model and the database give their memory back.
+const UNUSED: Duration = Duration::from_secs(2);
 
 /// Runs until the wall clock cannot be waited on.
 pub(super) async fn run(assistant: Assistant, inputs: UnboundedSender<Input>) -> Result<()> {
@@ -75,23 +75,18 @@ async fn with_setting<T: Clone + PartialEq, Work: Future<Output = ()>>(
 /// Embeds whatever is new, while nobody is talking to Jarvis.
 async fn embed(assistant: &Assistant) -> Result<()> {
     let (memory, mut snapshot) = (&assistant.world.memory, assistant.snapshot.clone());
-    let mut has_worked = false;
     loop {
         snapshot.wait_for(|now| now.state == State::Idle).await?;
         match memory.embed_some().await {
-            Ok(true) => has_worked = true,
-            outcome => {
-                outcome.inspect_err(|error| tracing::warn!("cannot embed memories: {error}")).ok();
-                let rests =
-                    tokio::time::timeout(DONE_EMBEDDING, memory.grown.notified()).await.is_err();
-                if rests && std::mem::take(&mut has_worked) {
-                    memory.embedder.get().inspect(|embedder| embedder.release());
-                    heap::trim();
-                }
-                if rests {
-                    memory.grown.notified().await;
-                }
-            }
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(error) => tracing::warn!("cannot embed memories: {error}"),
+        }
+        if tokio::time::timeout(UNUSED, memory.used.notified()).await.is_err() {
+            memory.embedder.get().inspect(|embedder| embedder.release());
+            memory.store().with(|db| db.release_memory()).await.ok();
+            heap::trim();
+            memory.used.notified().await;
         }
     }
 }
