@@ -133,9 +133,10 @@ impl Gate {
         if context.is_locked_out().await {
             return (None, fail(say!("screen-locked")));
         }
-        let Some(Pending { call, caller, .. }) = self.waiting.take(id) else {
+        let Some(pending) = self.waiting.take(id) else {
             return (None, fail(say!("not-waiting")));
         };
+        let (context, Pending { call, caller, .. }) = (pending.within(&context), pending);
         audit::record(&context, &call, Caller::User, "confirmed");
         let outcome = self.pass(&call, &Context { caller, ..context }, true).await;
         (Some(call), outcome)
@@ -149,7 +150,7 @@ impl Gate {
     /// Drops a call that was waiting.
     pub fn deny(&self, id: u64, context: &Context) -> Outcome {
         let Some(pending) = self.waiting.take(id) else { return fail(say!("not-waiting")) };
-        audit::record(context, &pending.call, Caller::User, "denied");
+        audit::record(&pending.within(context), &pending.call, Caller::User, "denied");
         done(say!("denied"))
     }
 
@@ -162,7 +163,7 @@ impl Gate {
         for pending in
             calls.iter().filter(lapsed).filter_map(|pending| self.waiting.take(pending.id))
         {
-            audit::record(context, &pending.call, pending.caller, "expired");
+            audit::record(&pending.within(context), &pending.call, pending.caller, "expired");
         }
     }
 
@@ -194,7 +195,7 @@ impl Gate {
             Verdict::UnknownAddress => refuse(say!("unknown-address")),
             Verdict::AskAPerson if !confirmed => {
                 log("waiting");
-                question(&self.waiting.add(call.clone(), context.caller, Utc::now()), context)
+                question(&self.waiting.add(call.clone(), context, Utc::now()), context)
             }
             Verdict::AskAPerson | Verdict::Run => {
                 let outcome = execute(&tool, call, context).await;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use crate::say;
-use crate::tools::{Call, Caller};
+use crate::tools::{Call, Caller, Context};
 
 /// How long a call waits.
 pub const EXPIRES_AFTER: TimeDelta = TimeDelta::minutes(2);
@@ -24,6 +24,14 @@ pub struct Pending {
     pub expires: DateTime<Utc>,
     pub(super) call: Call,
     pub(super) caller: Caller,
+    off_the_record: bool,
+}
+
+impl Pending {
+    /// `context`, but off the record if the request for this call was.
+    pub(super) fn within(&self, context: &Context) -> Context {
+        Context { off_the_record: context.off_the_record || self.off_the_record, ..context.clone() }
+    }
 }
 
 pub struct Waiting {
@@ -39,9 +47,10 @@ impl Default for Waiting {
 }
 
 impl Waiting {
-    pub fn add(&self, call: Call, caller: Caller, now: DateTime<Utc>) -> Pending {
+    pub fn add(&self, call: Call, context: &Context, now: DateTime<Utc>) -> Pending {
         let (id, description) = (self.last_id.fetch_add(1, Ordering::Relaxed), describe(&call));
-        let pending = Pending { id, description, expires: now + EXPIRES_AFTER, call, caller };
+        let (&Context { caller, off_the_record, .. }, expires) = (context, now + EXPIRES_AFTER);
+        let pending = Pending { id, description, expires, call, caller, off_the_record };
         self.calls.send_modify(|calls| {
             calls.retain(|old| old.call != pending.call);
             calls.push(pending.clone());

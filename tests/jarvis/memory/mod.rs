@@ -142,6 +142,19 @@ fn every_turn_is_kept_unless_it_is_off_the_record_or_forgotten() {
 }
 
 #[test]
+fn a_request_stays_off_the_record_while_it_waits_for_a_person() {
+    let rig = Rig::new();
+    rig.configure("[tools]\nlist = 'ask'");
+    let _service = rig.start();
+    for (answer, outcome) in [("yes", "confirmed"), ("no", "denied")] {
+        rig.ask("off the record, is Nepal on my shopping list");
+        rig.ask(answer);
+        let log = rig.ctl(&["log"]).ok();
+        assert!(log.contains(outcome) && !log.contains("Nepal"), "{log}");
+    }
+}
+
+#[test]
 fn an_export_imports_to_the_same_answers_and_a_bad_line_changes_nothing() {
     let (rig, other) = (Rig::new(), Rig::new());
     let _services = [rig.start(), other.start()];
