@@ -42,6 +42,40 @@
     <!-- Push-to-talk: cuts off any speech, and takes a request that begins within 6 seconds. -->
     <method name="Listen"/>
 
+    <!--
+      Hold-to-talk. While the key is down no pause ends the request, and letting go ends it. A press
+      of under 0.4 seconds acts as Listen.
+    -->
+    <method name="Hold">
+      <arg name="down" type="b" direction="in"/>
+    </method>
+
+    <!--
+      All that a panel shows, as applets/overview.d.ts describes it. It returns once the overview's
+      revision is another than this one, or after 20 seconds. Begin with 0.
+    -->
+    <method name="Follow">
+      <arg name="revision" type="u" direction="in"/>
+      <arg name="json" type="s" direction="out"/>
+    </method>
+
+    <!--
+      A panel's button: talk, stop, mute or unmute; or, with the id of a row of the overview,
+      confirm, deny, cancel-timer, cancel-task, enable-routine or disable-routine; or forget, with
+      the id of a memory.
+    -->
+    <method name="Press">
+      <arg name="button" type="s" direction="in"/>
+      <arg name="id" type="x" direction="in"/>
+      <arg name="reply" type="s" direction="out"/>
+    </method>
+
+    <!-- Tries the microphone, speaker, hearing, voice or model. One that fails gives an error. -->
+    <method name="Test">
+      <arg name="part" type="s" direction="in"/>
+      <arg name="finding" type="s" direction="out"/>
+    </method>
+
     <!-- Stops speaking, ringing and listening, and drops what was waiting to be said. -->
     <method name="Stop"/>
 

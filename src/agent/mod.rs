@@ -10,6 +10,7 @@ mod summary;
 mod turn;
 mod voice;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex as PlainMutex};
 
@@ -49,8 +50,7 @@ pub struct Request {
 pub struct Agent {
     assistant: Assistant,
     folder: PathBuf,
-    spoken: Arc<Mutex<History>>,
-    typed: Arc<Mutex<History>>,
+    histories: PlainMutex<HashMap<Channel, Arc<Mutex<History>>>>,
     selector: Selector,
     skills: PlainMutex<Arc<[Skill]>>,
     /// A request that was sent at a pause, before the user was known to have finished.
@@ -69,8 +69,7 @@ impl Agent {
         let agent = Self {
             assistant,
             folder,
-            spoken: Arc::default(),
-            typed: Arc::default(),
+            histories: PlainMutex::default(),
             selector: Selector::default(),
             skills: PlainMutex::default(),
             early: PlainMutex::default(),
@@ -96,7 +95,8 @@ impl Agent {
         stop: oneshot::Receiver<()>,
     ) -> Outcome {
         let Request { turn: id, channel, text, confirmed } = request;
-        let (voice, context) = (Voice::new(words), self.context(channel, &text));
+        let (voice, context) =
+            (Voice::new(words), Context { turn: Some(id), ..self.context(channel, &text) });
         let (mut history, opening) = self.open(channel, text.clone()).await;
         let early = self
             .early
@@ -225,9 +225,14 @@ impl Agent {
     /// A routine's request stands alone.
     async fn history(&self, channel: Channel) -> OwnedMutexGuard<History> {
         let history = match channel {
-            Channel::Voice => self.spoken.clone(),
-            Channel::Typed => self.typed.clone(),
             Channel::Routine => Arc::default(),
+            _ => self
+                .histories
+                .lock()
+                .expect("nothing panics with it")
+                .entry(channel)
+                .or_default()
+                .clone(),
         };
         let mut history = history.lock_owned().await;
         history.forget_if_lapsed(chrono::Utc::now(), self.assistant.world.memory.epoch());

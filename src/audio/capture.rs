@@ -46,7 +46,7 @@ pub enum Report {
     Array(Option<Condition>),
 }
 
-/// The microphone's level, from 0 to 1, readable from any thread.
+/// A device's level, from 0 to 1, readable from any thread.
 #[derive(Clone, Default)]
 pub struct Meter(Arc<AtomicU32>);
 
@@ -56,12 +56,12 @@ impl Meter {
         f32::from_bits(self.0.load(Relaxed))
     }
 
-    fn set(&self, level: f32) {
+    pub(super) fn set(&self, level: f32) {
         self.0.store(level.to_bits(), Relaxed);
     }
 
     /// Falling slowly lets a client that reads ten times a second see every peak.
-    fn follow(&self, block: &[f32]) {
+    pub(super) fn follow(&self, block: &[f32]) {
         self.set(super::level(block).max(self.level() - 0.006));
     }
 }

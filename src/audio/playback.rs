@@ -10,6 +10,7 @@ use std::time::Duration;
 use rodio::Source;
 use rodio::mixer::MixerSource;
 
+use super::capture::Meter;
 use super::lane::{Lane, Progress};
 use super::pcm::{DeviceError, Pcm};
 use super::resample::Resampler;
@@ -44,6 +45,7 @@ pub struct Output {
 struct Shared {
     wanted: AtomicBool,
     delay_micros: AtomicU64,
+    meter: Meter,
 }
 
 impl Output {
@@ -51,6 +53,11 @@ impl Output {
     pub fn wake(&self) {
         self.shared.wanted.store(true, SeqCst);
         self.thread.unpark();
+    }
+
+    /// The level of what is being played.
+    pub fn meter(&self) -> Meter {
+        self.shared.meter.clone()
     }
 
     /// How long mixed sound takes to be heard.
@@ -98,6 +105,7 @@ impl<R: Fn(Condition)> Player<R> {
         loop {
             untried |= self.take_new_device(devices);
             let Some(device) = self.device.clone().filter(|_| untried || self.is_wanted()) else {
+                self.shared.meter.set(0.0);
                 pulse.rest(thread::park);
                 continue;
             };
@@ -128,6 +136,7 @@ impl<R: Fn(Condition)> Player<R> {
             // It is full while the microphone is closed.
             let _ = self.loopback.push_partial_slice(for_hearing.push(sample).unwrap_or_default());
             let Some(block) = resampler.push(sample) else { continue };
+            self.shared.meter.follow(block);
             pcm.write(block)?;
             self.shared.delay_micros.store(pcm.delay().as_micros() as u64, SeqCst);
             pulse.beat();

@@ -14,6 +14,9 @@ use crate::routines::Missed;
 use crate::timers::{Countdown, Timer};
 use crate::tools::{Call, Caller, Context, Gate};
 
+/// Shorter than the 25 seconds after which a caller usually gives up.
+const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(20);
+
 pub struct Interface(pub Assistant);
 
 #[zbus::interface(name = "org.jarvis.Assistant1", introspection_docs = false)]
@@ -39,6 +42,27 @@ impl Interface {
 
     async fn listen(&self) -> Result<(), Error> {
         Ok(self.0.request(Request::Listen).await?)
+    }
+
+    async fn hold(&self, down: bool) -> Result<(), Error> {
+        Ok(self.0.request(|answer| Request::Hold(down, answer)).await?)
+    }
+
+    #[zbus(out_args("json"))]
+    async fn follow(&self, revision: u32) -> String {
+        tokio::time::timeout(LONGEST_WAIT, self.0.board.changed_from(revision)).await.ok();
+        json(&self.0.overview())
+    }
+
+    #[zbus(out_args("finding"))]
+    async fn test(&self, part: &str) -> Result<String, Error> {
+        let trial = clap::ValueEnum::from_str(part, true).map_err(Error::Invalid)?;
+        Ok(self.0.try_out(trial, None).await?)
+    }
+
+    #[zbus(out_args("reply"))]
+    async fn press(&self, button: &str, id: crate::store::Id) -> Result<String, Error> {
+        Ok(self.0.press(button, id).await?)
     }
 
     async fn stop(&self) -> Result<(), Error> {

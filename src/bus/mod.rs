@@ -1,6 +1,7 @@
 //! The D-Bus front end. `dbus/org.jarvis.Assistant1.xml` is its contract.
 
 mod error;
+mod http;
 mod interface;
 mod memory;
 pub mod memory_proxy;
@@ -61,6 +62,7 @@ pub async fn ensure_alone(bus: &Connection) -> Result<()> {
 pub async fn serve(
     bus: &Connection,
     assistant: Assistant,
+    door: std::sync::Arc<crate::http::Door>,
 ) -> Result<impl Future<Output = Result<()>>> {
     let objects = bus.object_server();
     objects.at(PATH, Interface(assistant.clone())).await?;
@@ -69,6 +71,7 @@ pub async fn serve(
         routine::add(objects, &assistant, routine.id).await?;
     }
     objects.at(PATH, memory::Interface(assistant.clone())).await?;
+    objects.at(PATH, http::Interface(assistant.clone(), door)).await?;
     objects.at(PATH, task::Manager(assistant.clone())).await?;
     let task_changes = assistant.world.tasks.watch();
     for task in assistant.world.tasks.all() {
@@ -127,6 +130,7 @@ async fn publish(assistant: &Assistant, interface: &InterfaceRef<Interface>) -> 
 async fn signal(interface: &InterfaceRef<Interface>, notice: Notice) -> zbus::Result<()> {
     match notice {
         Notice::Woke | Notice::Signal(_) | Notice::Reloaded | Notice::Restored => Ok(()),
+        Notice::Words(..) | Notice::Called(_) => Ok(()),
         Notice::Draft(text) => interface.draft(&text).await,
         Notice::Heard(turn, channel, text) => interface.heard(turn, &text, channel.name()).await,
         Notice::Reply(reply) => {

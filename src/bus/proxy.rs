@@ -1,4 +1,4 @@
-//! Clients of `org.jarvis.Assistant1` and `org.jarvis.Routine1`.
+//! Clients of `org.jarvis.Assistant1`, `Routine1` and `Http1`.
 #![allow(missing_docs, reason = "the XML in dbus/ documents each member")]
 
 use std::collections::BTreeMap;
@@ -12,6 +12,11 @@ pub trait Assistant {
     fn turn(&self, text: &str) -> zbus::Result<(String, String, String)>;
     fn say(&self, text: &str) -> zbus::Result<()>;
     fn listen(&self) -> zbus::Result<()>;
+    fn hold(&self, down: bool) -> zbus::Result<()>;
+    #[zbus(no_autostart)]
+    fn follow(&self, revision: u32) -> zbus::Result<String>;
+    fn test(&self, part: &str) -> zbus::Result<String>;
+    fn press(&self, button: &str, id: i64) -> zbus::Result<String>;
     fn stop(&self) -> zbus::Result<()>;
     fn reload(&self) -> zbus::Result<()>;
     fn explain(&self, text: &str, now: &str) -> zbus::Result<String>;
@@ -77,4 +82,16 @@ pub trait Routine {
     fn set_enabled(&self, enabled: bool) -> zbus::Result<()>;
     #[zbus(property(emits_changed_signal = "false"))]
     fn next(&self) -> zbus::Result<i64>;
+}
+
+#[zbus::proxy(
+    interface = "org.jarvis.Http1",
+    default_service = "org.jarvis.Assistant",
+    default_path = "/org/jarvis/Assistant"
+)]
+pub trait Http {
+    fn invite(&self, remote: bool) -> zbus::Result<(String, String)>;
+    fn issue(&self, name: &str) -> zbus::Result<String>;
+    fn list_devices(&self) -> zbus::Result<String>;
+    fn revoke(&self, device: i64) -> zbus::Result<()>;
 }

@@ -9,9 +9,7 @@ use crate::audio::pcm::Pcm;
 use crate::audio::resample::resample;
 use crate::audio::{self, Direction, MIXING_RATE, devices, sounds};
 use crate::config::{file, paths::Paths};
-
-/// About -45 dBFS. Speech that peaks lower is hard to recognise.
-const TOO_QUIET: f32 = 0.25;
+use crate::frontend::trials::TOO_QUIET;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

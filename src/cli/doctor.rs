@@ -86,6 +86,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         "database",
         "documents",
         "activity",
+        "http",
     ];
     let further = further.into_iter().filter_map(|part| Some((part, reported.remove(part)?)));
     let required: Vec<_> = required.into_iter().chain(further).collect();

@@ -49,6 +49,17 @@ enum Command {
     Unmute,
     /// Follow what is heard and said, with the microphone's level
     Watch,
+    /// Open the command centre in a browser, or pair and revoke devices
+    Dashboard {
+        #[command(subcommand)]
+        command: Option<super::dashboard::Command>,
+    },
+    /// Show an icon in the panel's tray, until stopped
+    Tray,
+    /// Listen while the keys in desktop.hotkey are held, until stopped
+    Hotkey,
+    /// Try one part for real
+    Test { part: crate::frontend::trials::Trial },
     /// Show the median and worst time of each stage, over the last 100 spoken turns
     Stats,
     /// Show what a sentence would do, without doing it; "-" reads a sentence a line
@@ -174,6 +185,13 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Unmute => mute(Mute::Off, output).await?,
         Command::Stats => status::stats(output).await?,
         Command::Calibrate(options) => return calibrate::run(options, &paths, output).await,
+        Command::Dashboard { command } => super::dashboard::run(command, &paths, output).await?,
+        Command::Tray => super::tray::run().await?,
+        Command::Hotkey => super::hotkey::run(&paths, output).await?,
+        Command::Test { part } => {
+            let finding = client::connect().await?.test(&format!("{part:?}")).await?;
+            output.line(json!({"finding": finding}), &finding)?;
+        }
         Command::Watch => watch::run(output).await?,
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
         Command::Routine { command } => routine::run(command, output).await?,

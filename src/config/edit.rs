@@ -107,6 +107,22 @@ pub fn with_model(path: &Path, model: &ModelSettings, rung: Rung) -> Result<Stri
     file::parse(&text, path).map(|_| text)
 }
 
+/// The text of the file at `path` without the model at `index`.
+pub fn without_model(path: &Path, index: usize) -> Result<String> {
+    let text = text_to_edit(path)?;
+    anyhow::ensure!(index < file::parse(&text, path)?.models.len(), "there is no such model");
+    let document = Document::parse(text.clone())?;
+    // Spliced, since `toml_edit` would take with it the comments that end the table before.
+    if let Some(table) = document["models"].as_array_of_tables().and_then(|all| all.get(index)) {
+        let heading = table.span().context("the model has no place in the file")?;
+        let ends = table.iter().filter_map(|(_, value)| value.span()).map(|span| span.end);
+        return Ok([&text[..heading.start], &text[ends.max().unwrap_or(heading.end)..]].concat());
+    }
+    let mut document = document.into_mut();
+    document["models"].as_array_mut().context("models is not a list")?.remove(index);
+    Ok(document.to_string())
+}
+
 /// Where the comments that end `text` begin. They belong to the heading that comes next.
 fn above_comments(text: &str) -> usize {
     let attached = |line: &&str| !line.ends_with('\n') || line.trim_start().starts_with('#');

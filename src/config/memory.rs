@@ -66,6 +66,6 @@ fn folders<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error>
     folders.ok_or_else(|| D::Error::custom("expected folders whose paths start with / or ~/"))
 }
 
-fn days<'de, D: Deserializer<'de>>(input: D) -> Result<u16, D::Error> {
+pub(super) fn days<'de, D: Deserializer<'de>>(input: D) -> Result<u16, D::Error> {
     checked(input, |days| (1..=3650).contains(days), "a number of days from 1 to 3650")
 }

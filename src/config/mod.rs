@@ -2,10 +2,12 @@
 
 pub mod chat;
 mod checks;
+pub mod desktop;
 pub mod edit;
 pub mod file;
 pub mod hardware;
 pub mod hearing;
+pub mod http;
 pub mod memory;
 pub mod paths;
 pub mod settings;

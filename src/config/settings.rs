@@ -8,8 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
+use super::desktop::DesktopSettings;
 use super::hardware::{PanelSettings, RespeakerSettings};
 use super::hearing::{ArraySettings, HearingSettings};
+use super::http::{DashboardSettings, HttpSettings};
 use super::memory::{ActivitySettings, MemorySettings};
 use super::tasks::TaskSettings;
 
@@ -41,6 +43,12 @@ pub struct Settings {
     pub memory: MemorySettings,
     /// The `[activity]` table.
     pub activity: ActivitySettings,
+    /// The `[desktop]` table.
+    pub desktop: DesktopSettings,
+    /// The `[http]` table.
+    pub http: HttpSettings,
+    /// The `[dashboard]` table.
+    pub dashboard: DashboardSettings,
     /// The `[weather]` table.
     pub weather: WeatherSettings,
     /// The `[news]` table.

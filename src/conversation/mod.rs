@@ -51,8 +51,8 @@ pub struct Conversation {
     ringer: Ringer,
     context: Context,
     running: HashMap<TurnId, Running>,
-    /// The last reply to a typed turn. The floor knows what was last spoken.
-    last_typed: Option<String>,
+    /// The last reply on each channel. The floor knows what was last spoken.
+    last_replies: HashMap<Channel, String>,
     now: DateTime<Utc>,
     effects: Vec<Effect>,
 }
@@ -148,7 +148,7 @@ impl Conversation {
         };
         let name = commands.first().map(|command| command.name().to_owned());
         let outcome = match commands.first() {
-            None if self.chatting.contains(&channel) => {
+            None if self.has_a_model(channel) => {
                 return self.chat(turn, channel, reading.text, None);
             }
             None => Status::Failed.saying(say!("not-a-command")),
@@ -169,12 +169,11 @@ impl Conversation {
                 Status::Done.saying(say!("dismissed"))
             }
             Some(Command::Repeat) => {
-                let last = if channel == Channel::Voice {
-                    &self.floor.last_said
-                } else {
-                    &self.last_typed
+                let last = match channel {
+                    Channel::Voice => self.floor.last_said.as_ref(),
+                    _ => self.last_replies.get(&channel),
                 };
-                Status::Done.saying(last.clone().unwrap_or_else(|| say!("nothing-to-repeat")))
+                Status::Done.saying(last.cloned().unwrap_or_else(|| say!("nothing-to-repeat")))
             }
             Some(Command::Call(first)) => {
                 self.effects.push(Effect::Run(turn, channel, first.clone()));
@@ -188,6 +187,14 @@ impl Conversation {
             }
         };
         self.reply(turn, channel, name, outcome);
+    }
+
+    fn has_a_model(&self, channel: Channel) -> bool {
+        self.chatting.contains(&if let Channel::Remote(_) = channel {
+            Channel::Typed
+        } else {
+            channel
+        })
     }
 
     fn chat(&mut self, turn: TurnId, channel: Channel, text: String, confirmation: Option<u64>) {
@@ -218,9 +225,7 @@ impl Conversation {
 
     /// Ends a turn. Its reply is spoken only if it still has the floor.
     fn reply(&mut self, turn: TurnId, channel: Channel, command: Option<String>, outcome: Outcome) {
-        if channel == Channel::Typed {
-            self.last_typed = Some(outcome.reply.clone());
-        }
+        self.last_replies.insert(channel, outcome.reply.clone());
         if let Some(called) = self.floor.held_by(turn) {
             let then_listen = match outcome.status {
                 _ if self.uncalled >= MOST_TURNS_UNCALLED && command.as_deref() == Some(CHAT) => {

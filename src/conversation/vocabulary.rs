@@ -21,6 +21,8 @@ pub enum Channel {
     Voice,
     /// Over D-Bus. The reply is only returned.
     Typed,
+    /// From the paired device with this number, which has a conversation of its own.
+    Remote(Id),
     /// From a routine, which decides what to do with the reply.
     Routine,
 }
@@ -133,6 +135,7 @@ impl Channel {
         match self {
             Self::Voice => "voice",
             Self::Typed => "typed",
+            Self::Remote(_) => "remote",
             Self::Routine => "routine",
         }
     }

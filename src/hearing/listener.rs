@@ -21,12 +21,27 @@ const AIM_BY: Samples = millis(1300);
 /// How long the beam stays on the user once there is nothing more to hear or say.
 const BEAM_LINGERS: Samples = millis(1000);
 
+/// A shorter press is push-to-talk.
+const TAP: Samples = millis(400);
+/// The last word may still be on its way through the sound card.
+const AFTER_THE_KEY: Samples = millis(260);
+const LONGEST_HOLD: Duration = Duration::from_secs(30);
+
+/// The hold-to-talk key.
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Unused,
+    Down(Samples),
+    Released,
+}
+
 /// Everything between the microphone's samples and a request's words.
 pub struct Listener {
     recogniser: Box<dyn Recogniser>,
     expectations: Expectations,
     usual_pause: Samples,
     always_awake: bool,
+    key: Key,
     /// The samples in one instant: what was played, and each channel.
     width: usize,
     /// What has come in, but is less than a frame.
@@ -62,6 +77,7 @@ impl Listener {
             recogniser,
             expectations,
             always_awake: false,
+            key: Key::Unused,
             width: 2,
             pending: Vec::new(),
             ear: Ear::new(&[]),
@@ -112,6 +128,15 @@ impl Listener {
         heard.into_iter().chain(self.hear_end()).map(|(_, event)| event).collect()
     }
 
+    /// The same, with no drafts on the way, which is sooner.
+    pub fn hear_at_once(&mut self, samples: &[f32]) -> Vec<Event> {
+        self.connect(&[]);
+        self.events.clear();
+        let padded = samples.iter().copied().chain([0.0; 2 * BEHIND as usize]);
+        let heard = self.hear(&padded.flat_map(|sample| [0.0, sample]).collect::<Vec<f32>>());
+        heard.into_iter().chain(self.hear_end()).map(|(_, event)| event).collect()
+    }
+
     /// Ends a recording: takes silence until what was being said is over.
     pub fn hear_end(&mut self) -> Vec<(Duration, Event)> {
         let (end, mut events) = (self.ear.now(), Vec::new());
@@ -137,6 +162,7 @@ impl Listener {
             self.emit(Event::GaveUp);
         }
         self.ear.forget();
+        self.key = Key::Unused;
         (self.turn, self.barge.early, self.in_utterance) = (None, None, false);
     }
 
@@ -149,6 +175,33 @@ impl Listener {
             self.turn = None;
         }
         self.awake_until = Some(self.ear.now() + tape::samples(window));
+    }
+
+    /// While a key is held, no pause ends the turn. Letting go ends it, unless that was only a tap.
+    pub fn hold(&mut self, down: bool) {
+        let now = self.ear.now();
+        self.key = match self.key {
+            _ if down => Key::Down(now),
+            Key::Down(since) if now - since >= TAP => {
+                self.awake_until.iter_mut().for_each(|until| *until = now + AFTER_THE_KEY);
+                Key::Released
+            }
+            _ => Key::Unused,
+        };
+        if down {
+            self.listen(LONGEST_HOLD);
+        } else if self.key == Key::Unused && self.awake_until.is_some() {
+            self.awake_until = Some(now + tape::samples(PATIENCE));
+        }
+    }
+
+    /// The pause that ends a turn whose words give no hint.
+    fn ending_pause(&self) -> Samples {
+        match self.key {
+            Key::Down(_) => 5 * tape::samples(LONGEST_HOLD),
+            Key::Released => AFTER_THE_KEY,
+            Key::Unused => self.usual_pause,
+        }
     }
 
     /// Sets whether all speech is a request, with no wake word.
@@ -209,6 +262,7 @@ impl Listener {
                 self.end_utterance();
             }
             if self.awake_until.take_if(|until| *until <= now).is_some() {
+                self.key = Key::Unused;
                 self.emit(Event::GaveUp);
             }
         }
@@ -250,7 +304,7 @@ impl Listener {
 
     fn follow_turn(&mut self, burst: Burst, behind: bool) {
         while let Some(mut turn) = self.turn.take() {
-            match turn.step(self.ear.now(), burst.end, self.usual_pause, behind) {
+            match turn.step(self.ear.now(), burst.end, self.ending_pause(), behind) {
                 Step::Recognise { careful } => self.recognise(&mut turn, burst, careful),
                 Step::Finish => return self.finish(turn, burst),
                 Step::Wait => {
@@ -342,7 +396,7 @@ impl Listener {
             }
             return;
         };
-        self.awake_until = None;
+        (self.awake_until, self.key) = (None, Key::Unused);
         self.barge.user_level = self.ear.tape.loudest(turn.start, burst.end);
         self.emit(Event::Heard(Request {
             text: draft.text.clone(),

@@ -16,6 +16,8 @@ pub enum Order {
     Configure(HearingSettings),
     /// See [`Listener::listen`].
     Listen(Duration),
+    /// See [`Listener::hold`].
+    Hold(bool),
     /// See [`Listener::sleep`].
     Sleep,
     /// See [`Listener::connect`].
@@ -67,6 +69,7 @@ pub fn spawn(
                     }
                     (_, None) => {}
                     (Order::Listen(window), Some(listener)) => listener.listen(window),
+                    (Order::Hold(down), Some(listener)) => listener.hold(down),
                     (Order::Sleep, Some(listener)) => listener.sleep(),
                     (Order::SetBusy(busy), Some(listener)) => listener.set_busy(busy),
                     (Order::OwnSpeech(text), Some(listener)) => listener.own_speech(text),

@@ -14,6 +14,7 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/extensions.ftl"),
     include_str!("../../languages/en/tasks.ftl"),
     include_str!("../../languages/en/memory.ftl"),
+    include_str!("../../languages/en/panels.ftl"),
 );
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {

@@ -54,7 +54,10 @@ async fn answer(
     if let Some(id) = confirmation {
         let context =
             assistant.context().of_request(&request.text, request.channel == Channel::Voice);
-        let (call, outcome) = assistant.gate.confirm(id, context).await;
+        let (call, outcome) = assistant
+            .gate
+            .confirm(id, crate::tools::Context { turn: Some(request.turn), ..context })
+            .await;
         let has_a_model = assistant
             .settings()
             .models

@@ -32,6 +32,7 @@ impl Hub {
                         assistant.context().of_request(&text, channel == Channel::Voice)
                     }
                 };
+                let context = Context { turn: Some(turn), ..context };
                 tokio::spawn(async move {
                     report(Input::Event(Event::Answered(
                         turn,

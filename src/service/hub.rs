@@ -18,9 +18,10 @@ use crate::config::paths::Paths;
 use crate::conversation::{Channel, Conversation, Event, State, Ticket, TurnId};
 
 use crate::extensions::Extensions;
-use crate::frontend::{Answer, Assistant, Notice, Part, Request, Snapshot};
+use crate::frontend::{Answer, Assistant, Board, Notice, Part, Request, Snapshot};
 use crate::hearing::thread::Order;
 use crate::store::{Store, changed};
+use crate::studio::Studio;
 use crate::tools::{self, Context, World};
 use crate::worker::{Condition, Workers};
 use crate::{hearing, speaking};
@@ -35,6 +36,13 @@ pub enum Input {
     Absent(Part),
     /// A sound card has come or gone.
     Cards,
+}
+
+impl Input {
+    /// How a part is that need not be there.
+    pub fn of(part: Part, condition: Option<Condition>) -> Self {
+        condition.map_or(Self::Absent(part), |condition| Self::Condition(part, condition))
+    }
 }
 
 pub struct Hub {
@@ -78,10 +86,16 @@ impl Hub {
             notices,
             snapshot: snapshot.subscribe(),
             meter: parts.meter.clone(),
+            speaker_meter: parts.output.meter(),
+            board: Board::default(),
+            studio: Arc::new(Studio::new(paths.models.clone())),
+            paths: paths.clone(),
             interpreter: interpreter.subscribe(),
             world,
             gate: Arc::new(tools::built_in()),
         };
+        let notices = assistant.notices.clone();
+        assistant.gate.observe(move |passed| drop(notices.send(Notice::Called(passed.into()))));
         let (agent, late) = Agent::new(assistant.clone(), paths.config().into());
         tokio::spawn(super::chat::report_late(assistant.clone(), late));
         Ok(Self {
@@ -154,6 +168,9 @@ impl Hub {
     pub(super) fn handle(&mut self, event: Event) {
         if matches!(event, Event::Woke | Event::Listen) {
             self.turns.publish(Notice::Woke);
+        }
+        if let Event::Words(turn, piece) = &event {
+            self.turns.publish(Notice::Words(*turn, piece.clone()));
         }
         let was_busy = self.conversation.busy();
         for effect in self.conversation.handle(event, Utc::now()) {

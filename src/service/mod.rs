@@ -23,6 +23,7 @@ mod tasks;
 mod turns;
 
 use std::os::unix::process::CommandExt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -30,13 +31,13 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
 use self::ducking::Ducker;
-use self::hub::Hub;
-use crate::bus;
+use self::hub::{Hub, Input};
 use crate::config::paths::Paths;
 use crate::frontend::{Assistant, Notice, Part, Request, Snapshot};
 use crate::store::Store;
 use crate::tools::World;
 use crate::worker::Workers;
+use crate::{bus, http};
 
 /// How long a sound device or an extension may hold up the start.
 const DEVICE_PATIENCE: Duration = Duration::from_secs(3);
@@ -56,21 +57,25 @@ pub async fn run(paths: Paths) -> Result<()> {
         .await
         .context("cannot read what was saved")?;
     let mut ducker = Ducker::new(connection.clone(), store.clone()).await;
-    let mut hub = Hub::start(paths.clone(), store, world, &mut workers).await?;
+    let mut hub = Hub::start(paths.clone(), store.clone(), world, &mut workers).await?;
     let (assistant, notifications) = (hub.assistant.clone(), hub.notifications.clone());
     let inputs = hub.inputs.clone();
     tokio::spawn(cards::watch(inputs.clone()));
 
     let serve = async {
         until_ready(assistant.snapshot.clone()).await?;
-        let signals = bus::serve(&connection, assistant.clone()).await?;
+        let door = Arc::new(http::Door::open(store).await?);
+        let signals = bus::serve(&connection, assistant.clone(), door.clone()).await?;
+        let report = |part, condition| drop(inputs.send(Input::of(part, condition)));
         tokio::select! {
+            failure = assistant.board.follow(&assistant) => failure,
+            failure = http::run(&assistant, door, |condition| report(Part::Http, condition)) => failure,
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,
             failure = hardware::run(assistant.clone(), inputs.clone()) => failure,
             failure = memory::run(assistant.clone(), inputs.clone()) => failure,
-            failure = tasks::run(assistant.clone(), &paths, notifications.clone(), inputs) => failure,
+            failure = tasks::run(assistant.clone(), &paths, notifications.clone(), inputs.clone()) => failure,
             failure = scheduler::run(assistant.clone(), notifications, run_now) => failure,
             never = systemd::report(&assistant, workers) => never,
         }

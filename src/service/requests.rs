@@ -7,7 +7,8 @@ use super::hub::Hub;
 use crate::agent;
 use crate::commands::Phrases;
 use crate::config::{Settings, file};
-use crate::conversation::{Channel, Event};
+use crate::conversation::{Channel, Event, TurnId};
+use crate::hearing::thread::Order;
 
 use crate::frontend::{Answer, Notice, Part, Refusal, Reply, Request, check_text};
 use crate::store;
@@ -24,6 +25,11 @@ impl Hub {
         let (answer, outcome) = match request {
             Request::Ask(text, answer) => return self.begin_turn(Channel::Typed, text, answer),
             Request::Step(text, answer) => return self.begin_turn(Channel::Routine, text, answer),
+            Request::Begin(channel, text, answer) => {
+                let begun = check_text(&text).map(|()| self.start_turn(channel, text, None));
+                return drop(answer.send(begun));
+            }
+            Request::Hold(down, answer) => (answer, self.hold(down)),
             Request::Say(text, answer) => {
                 let allowed = check_text(&text).and_then(|()| self.check_speaking());
                 (answer, allowed.map(|()| self.handle(Event::Say(text, None))))
@@ -85,11 +91,28 @@ impl Hub {
     fn begin_turn(&mut self, channel: Channel, text: String, answer: Answer<Reply>) {
         match check_text(&text) {
             Err(refusal) => drop(answer.send(Err(refusal))),
-            Ok(()) => {
-                let turn = self.turns.begin_typed(channel, &text, answer);
-                self.interpret(turn, channel, text, None);
-            }
+            Ok(()) => _ = self.start_turn(channel, text, Some(answer)),
         }
+    }
+
+    fn start_turn(
+        &mut self,
+        channel: Channel,
+        text: String,
+        answer: Option<Answer<Reply>>,
+    ) -> TurnId {
+        let turn = self.turns.begin_typed(channel, &text, answer);
+        self.interpret(turn, channel, text, None);
+        turn
+    }
+
+    fn hold(&mut self, down: bool) -> Result<(), Refusal> {
+        if down {
+            self.check_hearing()?;
+            self.handle(Event::Listen);
+        }
+        self.parts.hearing.send(Order::Hold(down));
+        Ok(())
     }
 
     fn announce(&mut self, text: String, answer: Answer<bool>) {

@@ -56,8 +56,13 @@ impl Turns {
         self.publish(Notice::Draft(text));
     }
 
-    pub fn begin_typed(&mut self, channel: Channel, text: &str, caller: Answer<Reply>) -> TurnId {
-        self.begin(channel, text, Some(caller), vec![])
+    pub fn begin_typed(
+        &mut self,
+        channel: Channel,
+        text: &str,
+        caller: Option<Answer<Reply>>,
+    ) -> TurnId {
+        self.begin(channel, text, caller, vec![])
     }
 
     pub fn begin_spoken(&mut self, request: &hearing::Request) -> TurnId {

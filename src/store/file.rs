@@ -121,6 +121,10 @@ pub fn stage(backup: &Path, folder: &Path) -> Result<()> {
         let db = connect(&copy)?;
         let is_ours = version(&db)? > 0 && db.table_exists(None, "timers")?;
         ensure!(is_ours, "it is not a backup of Jarvis's");
+        // Or a device that has been revoked since would be let in again.
+        if db.table_exists(None, "devices")? {
+            db.execute("DELETE FROM devices", [])?;
+        }
         db.close().map_err(|(_, error)| anyhow!("{error}"))?;
         Ok(fs::rename(copy, folder.join(STAGED))?)
     };

@@ -22,6 +22,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/3-log.sql")),
     M::up(include_str!("migrations/4-tasks.sql")),
     M::up(include_str!("migrations/5-memory.sql")),
+    M::up(include_str!("migrations/6-devices.sql")),
 ];
 
 /// A handle on the database. Work runs off the async threads, in the order it was asked for.

@@ -34,8 +34,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Pending};
-pub use self::outcome::{Attempt, CHANGED, Detail, FILE, Outcome, Status};
+pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Passed, Pending};
+pub use self::outcome::{Assent, Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
 pub use self::specs::{brief, named};
 pub use self::tool::{Effect, Reach, Tool};

@@ -28,6 +28,23 @@ pub struct Outcome {
     /// Whether it holds words from outside, which neither Jarvis nor the user wrote.
     pub quotes: bool,
     pub(super) reversal: Option<Box<Reversal>>,
+    pub(super) proposal: Option<Box<Proposal>>,
+}
+
+/// What a tool is about to do, in its own words, for a person to confirm.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Proposal {
+    pub description: String,
+    pub assent: Assent,
+}
+
+/// What counts as a person's confirmation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Assent {
+    /// A button, or a "yes" after the question.
+    Word,
+    /// Only a button, since a television can say "yes".
+    Button,
 }
 
 /// The ways that a call can end.
@@ -104,6 +121,7 @@ impl Status {
             data: None,
             quotes: false,
             reversal: None,
+            proposal: None,
         }
     }
 }

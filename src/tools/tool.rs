@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Arguments, Attempt, Context, fail};
+use crate::config::Settings;
 use crate::say;
 
 /// What a tool does to the world, which decides what the gate asks of a call.
@@ -50,6 +51,9 @@ pub struct Tool {
     pub(super) reach: Reach,
     /// Whether its outcome may hold words that neither Jarvis nor the user wrote.
     pub(super) quotes: bool,
+    /// Whether it calls [`Context::confirm`] before any act, so that the gate need not ask too.
+    pub(super) asks: bool,
+    pub(super) is_on_offer: Box<dyn Fn(&Settings) -> bool + Send + Sync>,
     pub(super) schema: Box<dyn Fn() -> Value + Send + Sync>,
     pub(super) check: fn(&Arguments) -> serde_json::Result<()>,
     pub(super) run: Box<Run>,
@@ -80,6 +84,8 @@ impl Tool {
             effect,
             reach: Reach::Home,
             quotes: false,
+            asks: false,
+            is_on_offer: Box::new(|_| true),
             schema: Box::new(schema::<Typed>),
             check: |arguments| typed::<Typed>(arguments).map(drop),
             run: Box::new(run),
@@ -108,6 +114,17 @@ impl Tool {
     /// Declares that its outcome may hold text from outside.
     pub fn quoting(self) -> Self {
         Self { quotes: true, ..self }
+    }
+
+    /// Declares that it always calls [`Context::confirm`] before it acts.
+    pub fn asking_first(self) -> Self {
+        Self { asks: true, ..self }
+    }
+
+    /// Keeps it from models and from the list of tools while it cannot work. A call still reaches
+    /// it, so that it can say what is missing.
+    pub fn offered_if(self, works: impl Fn(&Settings) -> bool + Send + Sync + 'static) -> Self {
+        Self { is_on_offer: Box::new(works), ..self }
     }
 
     /// Adds the way to tell when what a call would schedule would fire.

@@ -7,6 +7,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::list::List;
 use super::note::Note;
+use super::outcome::{Assent, Proposal, Status};
 use super::weather::Atlas;
 use super::{Exposure, Outcome};
 use crate::config::Settings;
@@ -67,6 +68,8 @@ pub struct Context {
     pub settings: Arc<Settings>,
     /// Who made the call.
     pub caller: Caller,
+    /// The number of the turn that it is a part of.
+    pub turn: Option<u64>,
     /// Whether it comes of a routine, so that nobody is there to answer a question.
     pub unprompted: bool,
     /// Whether it comes of a spoken request, which anyone in the room may have made.
@@ -75,6 +78,8 @@ pub struct Context {
     pub off_the_record: bool,
     /// What the model that made it has seen.
     pub exposure: Exposure,
+    /// The description that a person has just confirmed.
+    pub confirmed: Option<String>,
     /// What it may work on.
     pub world: Arc<World>,
 }
@@ -108,10 +113,12 @@ impl Context {
             now,
             settings,
             caller: Caller::User,
+            turn: None,
             unprompted: false,
             spoken: false,
             off_the_record: world.memory.is_off_the_record(),
             exposure: Exposure::default(),
+            confirmed: None,
             world,
         }
     }
@@ -122,6 +129,17 @@ impl Context {
         let says = |phrase: &str| words.contains(&format!(" {phrase} "));
         let aside = ENGLISH.forms("aside", "off_the_record").any(says);
         Self { spoken, off_the_record: self.off_the_record || aside, ..self }
+    }
+
+    /// Lets a tool go on only if a person has confirmed exactly this `description`. Otherwise the
+    /// error has the gate ask, and run the call afresh on a yes.
+    pub fn confirm(&self, description: String, assent: Assent) -> Result<(), Outcome> {
+        let description = description.replace('\0', "");
+        if self.confirmed.as_ref() == Some(&description) {
+            return Ok(());
+        }
+        let proposal = Some(Box::new(Proposal { description, assent }));
+        Err(Outcome { proposal, ..Status::Failed.saying("") })
     }
 
     /// Whether the speaker may be a stranger at the user's machine.

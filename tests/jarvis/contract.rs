@@ -40,6 +40,7 @@ fn the_running_service_matches_the_xml() {
     for (path, name, xml) in [
         (OBJECT[4], "org.jarvis.Tasks1", include_str!("../../dbus/org.jarvis.Tasks1.xml")),
         (OBJECT[4], "org.jarvis.Memory1", include_str!("../../dbus/org.jarvis.Memory1.xml")),
+        (OBJECT[4], "org.jarvis.Http1", include_str!("../../dbus/org.jarvis.Http1.xml")),
         (task, "org.jarvis.Task1", include_str!("../../dbus/org.jarvis.Task1.xml")),
         (OBJECT[4], "org.jarvis.Assistant1", include_str!("../../dbus/org.jarvis.Assistant1.xml")),
         (routine, "org.jarvis.Routine1", include_str!("../../dbus/org.jarvis.Routine1.xml")),

@@ -24,14 +24,7 @@ const UNUSED: Duration = Duration::from_secs(2);
 
 /// Runs until the wall clock cannot be waited on.
 pub(super) async fn run(assistant: Assistant, inputs: UnboundedSender<Input>) -> Result<()> {
-    let report = |part, condition: Option<Condition>| {
-        inputs
-            .send(
-                condition
-                    .map_or(Input::Absent(part), |condition| Input::Condition(part, condition)),
-            )
-            .ok();
-    };
+    let report = |part, condition| drop(inputs.send(Input::of(part, condition)));
     if let Some(path) = &assistant.world.memory.store().damaged {
         let detail = say!("database-set-aside", path = path.to_string_lossy());
         report(Part::Database, Some(Condition::Impaired(detail.clone())));
@@ -47,28 +40,8 @@ pub(super) async fn run(assistant: Assistant, inputs: UnboundedSender<Input>) ->
     tokio::select! {
         failure = embed(&assistant) => failure,
         failure = reflection::run(&assistant) => failure,
-        failure = with_setting(&assistant, folders, read) => failure,
-        failure = with_setting(&assistant, |settings| settings.activity.enabled, watch) => failure,
-    }
-}
-
-/// Does `work` for a setting, and begins it again whenever that changes.
-async fn with_setting<T: Clone + PartialEq, Work: Future<Output = ()>>(
-    assistant: &Assistant,
-    setting: impl Fn(&Settings) -> T,
-    work: impl Fn(T) -> Work,
-) -> Result<()> {
-    let mut snapshot = assistant.snapshot.clone();
-    loop {
-        let value = setting(&assistant.settings());
-        let working = async {
-            work(value.clone()).await;
-            std::future::pending::<()>().await;
-        };
-        tokio::select! {
-            () = working => {}
-            changed = snapshot.wait_for(|now| setting(&now.settings) != value) => drop(changed?),
-        }
+        failure = assistant.with_setting(folders, read) => failure,
+        failure = assistant.with_setting(|settings| settings.activity.enabled, watch) => failure,
     }
 }
 

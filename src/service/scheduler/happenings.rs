@@ -39,7 +39,9 @@ pub fn all(assistant: &Assistant) -> impl Stream<Item = Happening> + use<> {
         loop {
             let happening = match notices.recv().await {
                 Ok(Notice::Woke) => Happening::Woke,
-                Ok(Notice::Heard(_, Channel::Voice | Channel::Typed, _)) => Happening::Request,
+                Ok(Notice::Heard(_, channel, _)) if channel != Channel::Routine => {
+                    Happening::Request
+                }
                 Ok(Notice::Signal(name)) => Happening::Signal(name),
                 Ok(Notice::Reloaded) => Happening::SettingsChanged,
                 Ok(_) | Err(RecvError::Lagged(_)) => continue,

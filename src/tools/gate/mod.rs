@@ -6,7 +6,7 @@ mod waiting;
 
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Duration;
 
 use chrono::{DateTime, Local, Utc};
@@ -20,6 +20,7 @@ pub use self::rules::Exposure;
 use self::rules::Verdict;
 pub use self::waiting::Pending;
 use self::waiting::Waiting;
+use super::Assent;
 use super::outcome::CONFIRMATION;
 use super::{
     Call, Caller, Context, Detail, Effect, Outcome, Reach, Status, Tool, World, ask, done, fail,
@@ -42,6 +43,17 @@ pub struct Gate {
     /// Those of other programs, which come and go.
     foreign: RwLock<BTreeMap<String, Arc<Tool>>>,
     waiting: Waiting,
+    observer: OnceLock<Box<dyn Fn(Passed) + Send + Sync>>,
+}
+
+/// A call that has come to an end, or has begun to wait.
+pub struct Passed {
+    /// The turn that made it.
+    pub turn: Option<u64>,
+    /// The tool's name.
+    pub tool: String,
+    /// What came of it.
+    pub outcome: Outcome,
 }
 
 /// What a caller needs to know of a tool.
@@ -59,7 +71,12 @@ pub struct Description {
 
 impl FromIterator<Tool> for Gate {
     fn from_iter<Tools: IntoIterator<Item = Tool>>(tools: Tools) -> Self {
-        Self { own: by_name(tools), foreign: RwLock::default(), waiting: Waiting::default() }
+        Self {
+            own: by_name(tools),
+            foreign: RwLock::default(),
+            waiting: Waiting::default(),
+            observer: OnceLock::new(),
+        }
     }
 }
 
@@ -72,6 +89,22 @@ impl Gate {
     pub fn offer(&self, mut tools: Vec<Tool>) {
         tools.retain(|tool| !self.own.contains_key(&tool.name));
         *self.foreign.write().expect("nothing panics with it") = by_name(tools);
+    }
+
+    /// Has `observer` told of each call from now on. There is only one.
+    pub fn observe(&self, observer: impl Fn(Passed) + Send + Sync + 'static) {
+        self.observer.get_or_init(|| Box::new(observer));
+    }
+
+    fn told(&self, call: &Call, context: &Context, outcome: Outcome) -> Outcome {
+        if let Some(observer) = self.observer.get().filter(|_| context.caller != Caller::Task) {
+            observer(Passed {
+                turn: context.turn,
+                tool: call.tool.clone(),
+                outcome: outcome.clone(),
+            });
+        }
+        outcome
     }
 
     /// Every tool: Jarvis's own by name, and then the others.
@@ -94,10 +127,11 @@ impl Gate {
         self.own.get(name).cloned().or_else(foreign).ok_or_else(|| say!("no-tool", name = name))
     }
 
-    /// Those that the user has not turned off.
+    /// Those that can work, and that the user has not turned off.
     pub fn allowed(&self, settings: &Settings) -> Vec<Description> {
         let mut tools = self.describe();
         tools.retain(|tool| rules::policy(&tool.name, settings) != Some(Policy::Deny));
+        tools.retain(|tool| self.find(&tool.name).is_ok_and(|tool| (tool.is_on_offer)(settings)));
         tools
     }
 
@@ -124,7 +158,7 @@ impl Gate {
 
     /// Runs a call if it is allowed, or else has it wait for a person. There is always an outcome.
     pub async fn run(&self, call: &Call, context: &Context) -> Outcome {
-        self.pass(call, context, false).await
+        self.told(call, context, self.pass(call, context).await)
     }
 
     /// Runs a call that was waiting, and gives it back if it still was. Only for a person's own act.
@@ -136,9 +170,11 @@ impl Gate {
         let Some(pending) = self.waiting.take(id) else {
             return (None, fail(say!("not-waiting")));
         };
-        let (context, Pending { call, caller, .. }) = (pending.within(&context), pending);
+        let (context, Pending { call, caller, description, .. }) =
+            (pending.within(&context), pending);
         audit::record(&context, &call, Caller::User, "confirmed");
-        let outcome = self.pass(&call, &Context { caller, ..context }, true).await;
+        let context = Context { caller, confirmed: Some(description), ..context };
+        let outcome = self.told(&call, &context, self.pass(&call, &context).await);
         (Some(call), outcome)
     }
 
@@ -150,7 +186,9 @@ impl Gate {
     /// Drops a call that was waiting.
     pub fn deny(&self, id: u64, context: &Context) -> Outcome {
         let Some(pending) = self.waiting.take(id) else { return fail(say!("not-waiting")) };
-        audit::record(&pending.within(context), &pending.call, Caller::User, "denied");
+        let context = pending.within(context);
+        audit::record(&context, &pending.call, Caller::User, "denied");
+        self.told(&pending.call, &context, fail(say!("denied")));
         done(say!("denied"))
     }
 
@@ -177,11 +215,19 @@ impl Gate {
         audit::latest(&world.store, count).await
     }
 
-    async fn pass(&self, call: &Call, context: &Context, confirmed: bool) -> Outcome {
+    async fn pass(&self, call: &Call, context: &Context) -> Outcome {
         let log = |outcome| audit::record(context, call, context.caller, outcome);
         let refuse = |reason| {
             log("refused");
             fail(reason)
+        };
+        let wait = |description, assent| {
+            log("waiting");
+            question(
+                &self.waiting.add(call.clone(), description, context, Utc::now()),
+                assent,
+                context,
+            )
         };
         let tool = match self.checked(call) {
             Ok(tool) => tool,
@@ -193,12 +239,17 @@ impl Gate {
         match rules::verdict(&tool, call, &context.exposure, &context.settings) {
             Verdict::TurnedOff => refuse(say!("turned-off", tool = &call.tool)),
             Verdict::UnknownAddress => refuse(say!("unknown-address")),
-            Verdict::AskAPerson if !confirmed => {
-                log("waiting");
-                question(&self.waiting.add(call.clone(), context, Utc::now()), context)
+            Verdict::AskAPerson if context.confirmed.is_none() => {
+                wait(waiting::describe(call), Assent::Word)
             }
             Verdict::AskAPerson | Verdict::Run => {
-                let outcome = execute(&tool, call, context).await;
+                let mut outcome = execute(&tool, call, context).await;
+                if let Some(proposal) = outcome.proposal.take() {
+                    return Outcome {
+                        quotes: outcome.quotes,
+                        ..wait(proposal.description, proposal.assent)
+                    };
+                }
                 // The user's own questions are nobody's business, and not worth a write to the disk.
                 let asked_at_home = tool.effect == Effect::Reads
                     && (tool.reach == Reach::Home || call.arguments.is_empty());
@@ -225,10 +276,18 @@ fn has_a_zero_byte(value: &Value) -> bool {
     }
 }
 
-fn question(Pending { id, description, call, .. }: &Pending, context: &Context) -> Outcome {
+fn question(
+    Pending { id, description, call, .. }: &Pending,
+    assent: Assent,
+    context: &Context,
+) -> Outcome {
     let read_in_full = description.len() <= LONGEST_SPOKEN_CALL
         && !UNSPOKEN.iter().any(|mark| description.contains(mark));
-    if !read_in_full || context.unprompted || context.caller == Caller::Program {
+    if !read_in_full
+        || assent == Assent::Button
+        || context.unprompted
+        || context.caller == Caller::Program
+    {
         return ask(Detail::Confirmation, say!("ask-button", tool = &call.tool, id = *id));
     }
     ask(Detail::Confirmation, say!("ask-confirmation", call = description)).about(CONFIRMATION, *id)

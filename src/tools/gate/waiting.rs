@@ -25,12 +25,17 @@ pub struct Pending {
     pub(super) call: Call,
     pub(super) caller: Caller,
     off_the_record: bool,
+    turn: Option<u64>,
 }
 
 impl Pending {
-    /// `context`, but off the record if the request for this call was.
+    /// `context`, with what is known of the request for this call.
     pub(super) fn within(&self, context: &Context) -> Context {
-        Context { off_the_record: context.off_the_record || self.off_the_record, ..context.clone() }
+        Context {
+            turn: context.turn.or(self.turn),
+            off_the_record: context.off_the_record || self.off_the_record,
+            ..context.clone()
+        }
     }
 }
 
@@ -47,10 +52,17 @@ impl Default for Waiting {
 }
 
 impl Waiting {
-    pub fn add(&self, call: Call, context: &Context, now: DateTime<Utc>) -> Pending {
-        let (id, description) = (self.last_id.fetch_add(1, Ordering::Relaxed), describe(&call));
-        let (&Context { caller, off_the_record, .. }, expires) = (context, now + EXPIRES_AFTER);
-        let pending = Pending { id, description, expires, call, caller, off_the_record };
+    pub fn add(
+        &self,
+        call: Call,
+        description: String,
+        context: &Context,
+        now: DateTime<Utc>,
+    ) -> Pending {
+        let id = self.last_id.fetch_add(1, Ordering::Relaxed);
+        let (&Context { caller, off_the_record, turn, .. }, expires) =
+            (context, now + EXPIRES_AFTER);
+        let pending = Pending { id, description, expires, call, caller, off_the_record, turn };
         self.calls.send_modify(|calls| {
             calls.retain(|old| old.call != pending.call);
             calls.push(pending.clone());
@@ -71,7 +83,7 @@ impl Waiting {
 }
 
 /// Values stay in JSON, so that none can pass for the end of the question or for another argument.
-fn describe(Call { tool, arguments }: &Call) -> String {
+pub fn describe(Call { tool, arguments }: &Call) -> String {
     let plain = |name: &str| name.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '_');
     let argument = |(name, value): (&String, &Value)| match plain(name) {
         true => format!("{name} {value}"),

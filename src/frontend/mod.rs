@@ -1,5 +1,10 @@
 //! The requests and notices that every front end shares, and their limits.
 
+mod board;
+mod buttons;
+mod overview;
+pub mod trials;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,11 +13,15 @@ use chrono::{DateTime, Local, SecondsFormat};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
+pub use self::board::Board;
+pub use self::overview::Overview;
 use crate::audio::capture::Meter;
 use crate::commands::{Command, Interpreter, Reading};
 use crate::config::Settings;
+use crate::config::paths::Paths;
 use crate::conversation::{Channel, State, TurnId};
-use crate::tools::{Call, Context, Gate, Outcome, World};
+use crate::studio::Studio;
+use crate::tools::{Call, Context, Gate, Outcome, Passed, World};
 use crate::worker::Condition;
 
 /// The most bytes in a request, or in a text to say.
@@ -36,6 +45,8 @@ pub type Answer<T> = oneshot::Sender<Result<T, Refusal>>;
 pub enum Request {
     /// Take a typed turn.
     Ask(String, Answer<Reply>),
+    /// Begin a turn, and answer at once with its number. Notices tell the rest.
+    Begin(Channel, String, Answer<TurnId>),
     /// Take a turn for a routine.
     Step(String, Answer<Reply>),
     /// Say a text aloud.
@@ -44,6 +55,8 @@ pub enum Request {
     Announce(String, Answer<bool>),
     /// Push-to-talk.
     Listen(Answer<()>),
+    /// Hold-to-talk: the key has gone down, or come up.
+    Hold(bool, Answer<()>),
     /// Fall silent.
     Stop(Answer<()>),
     /// Close or open the microphone.
@@ -87,10 +100,26 @@ pub enum Notice {
     Draft(String),
     /// A turn began with these words.
     Heard(TurnId, Channel, String),
+    /// A model has this much more of a turn's answer.
+    Words(TurnId, String),
+    /// A call came to an end at the gate.
+    Called(Arc<Passed>),
     /// A turn ended.
     Reply(Reply),
     /// How long each stage of a turn took.
     Timings(TurnId, Vec<(&'static str, Duration)>),
+}
+
+impl Notice {
+    /// The turn that it is about.
+    pub fn turn(&self) -> Option<TurnId> {
+        match self {
+            Self::Heard(turn, ..) | Self::Words(turn, _) | Self::Timings(turn, _) => Some(*turn),
+            Self::Called(passed) => passed.turn,
+            Self::Reply(reply) => Some(reply.turn),
+            _ => None,
+        }
+    }
 }
 
 /// A part of the service that can fail alone.
@@ -111,6 +140,7 @@ pub enum Part {
     Database,
     Documents,
     Activity,
+    Http,
 }
 
 impl Part {
@@ -160,6 +190,14 @@ pub struct Assistant {
     pub snapshot: watch::Receiver<Snapshot>,
     /// The microphone's level.
     pub meter: Meter,
+    /// The speaker's level.
+    pub speaker_meter: Meter,
+    /// The latest turns, for panels.
+    pub board: Board,
+    /// Hears and speaks for other devices.
+    pub studio: Arc<Studio>,
+    /// Where the user's files are.
+    pub paths: Paths,
     /// What reads sentences.
     pub interpreter: watch::Receiver<Interpreter>,
     /// The user's things. Front ends only read them, and change them through the gate.
@@ -183,6 +221,46 @@ impl Assistant {
     /// The settings in force.
     pub fn settings(&self) -> Arc<Settings> {
         self.snapshot.borrow().settings.clone()
+    }
+
+    /// Does `work` for a setting, and begins it again whenever that changes.
+    pub async fn with_setting<T: Clone + PartialEq, Work: Future<Output = ()>>(
+        &self,
+        setting: impl Fn(&Settings) -> T,
+        work: impl Fn(T) -> Work,
+    ) -> anyhow::Result<()> {
+        let mut snapshot = self.snapshot.clone();
+        loop {
+            let value = setting(&self.settings());
+            let working = async {
+                work(value.clone()).await;
+                std::future::pending::<()>().await;
+            };
+            tokio::select! {
+                () = working => {}
+                changed = snapshot.wait_for(|now| setting(&now.settings) != value) => drop(changed?),
+            }
+        }
+    }
+
+    /// Begins a turn. The receiver gets the notices about it, up to its reply.
+    pub async fn converse(
+        &self,
+        channel: Channel,
+        text: String,
+    ) -> Result<mpsc::UnboundedReceiver<Notice>, Refusal> {
+        let (mut notices, (own, receiver)) = (self.notices.subscribe(), mpsc::unbounded_channel());
+        let turn = self.request(|answer| Request::Begin(channel, text, answer)).await?;
+        // In a task, so that a slow reader misses none.
+        tokio::spawn(async move {
+            while let Ok(notice) = notices.recv().await {
+                let is_last = matches!(notice, Notice::Reply(_));
+                if notice.turn() == Some(turn) && (own.send(notice).is_err() || is_last) {
+                    break;
+                }
+            }
+        });
+        Ok(receiver)
     }
 
     /// The circumstances of a call that the user makes now.
