@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use chrono::{DateTime, FixedOffset};
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 use serde_json::json;
 
 use super::exit::{self, Exit};
@@ -19,7 +19,7 @@ use crate::config::paths::Paths;
 /// Talk to Jarvis, and look after it.
 #[derive(Parser)]
 #[command(name = "jarvisctl", version, after_help = exit::HELP)]
-struct Arguments {
+pub(super) struct Arguments {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -149,8 +149,8 @@ enum Command {
     Doctor,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Write the manual pages into a folder
-    Manual { folder: PathBuf },
+    /// Install the unit, the applets, completions and manual pages for this user
+    Install(super::install::Options),
 }
 
 #[derive(clap::Args)]
@@ -214,15 +214,9 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Reload => client::running().await?.reload().await?,
         Command::Doctor => return doctor::run(&paths, output).await,
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "jarvisctl", &mut script);
-            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+            std::io::Write::write_all(&mut std::io::stdout(), &super::install::completions(shell))?
         }
-        Command::Manual { folder } => {
-            std::fs::create_dir_all(&folder)?;
-            clap_mangen::generate_to(Arguments::command(), &folder)?;
-            clap_mangen::generate_to(super::jarvis::Arguments::command(), &folder)?;
-        }
+        Command::Install(options) => super::install::run(options, output)?,
     }
     Ok(Exit::Done)
 }

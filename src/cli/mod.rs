@@ -10,6 +10,7 @@ mod doctor;
 mod exit;
 mod gate;
 mod hotkey;
+mod install;
 pub mod jarvis;
 pub mod jarvisctl;
 mod key;

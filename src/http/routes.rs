@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::connection::Link;
 use super::error::{Error, Given, Result};
-use super::{Site, content, events, guard, settings, speech};
+use super::{Site, content, events, guard, page, settings, speech};
 use crate::frontend::check_text;
 use crate::frontend::trials::Trial;
 use crate::machine::{Gauge, Machine};
@@ -43,6 +43,7 @@ pub fn all(site: Site) -> Router {
         .route_layer(from_fn_with_state(site.clone(), guard::token))
         .route("/api/pair", post(pair))
         .route("/videos/{ticket}/{name}", get(content::video))
+        .fallback(get(page::file))
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(from_fn_with_state(site.clone(), guard::everything))
         .with_state(site)

@@ -56,19 +56,32 @@ fn explain_gives_a_line_for_each_line_and_does_nothing() {
 }
 
 #[test]
-fn completions_and_manual_pages_are_made() {
+fn install_writes_every_applet_file_and_the_manual_and_takes_them_away() {
     let rig = Rig::new();
     let script = rig.ctl(&["completions", "bash"]).ok();
     assert!(script.contains("hearing.wake_word"));
     Ran::of(rig.command("bash").arg("-n"), script.as_bytes()).ok();
-    rig.ctl(&["manual", "man"]).ok();
+    rig.ctl(&["install"]).ok();
     for page in ["jarvis", "jarvis-replay", "jarvisctl", "jarvisctl-models-fetch"] {
         assert!(
-            std::fs::read_to_string(rig.path(&format!("man/{page}.1")))
+            std::fs::read_to_string(rig.path(&format!(".local/share/man/man1/{page}.1")))
                 .unwrap()
                 .contains(".SH SYNOPSIS")
         );
     }
+    for (source, copy) in [
+        ("gnome", "gnome-shell/extensions/assistant@jarvis"),
+        ("plasma", "plasma/plasmoids/org.jarvis.assistant"),
+    ] {
+        let source = format!("{}/applets/{source}", env!("CARGO_MANIFEST_DIR"));
+        Ran::of(rig.command("diff").args(["-r", &source, &format!(".local/share/{copy}")]), b"")
+            .ok();
+    }
+    rig.ctl(&["install", "--remove"]).ok();
+    assert_eq!(
+        Ran::of(rig.command("find").args([".local", ".config", "-type", "f"]), b"").ok(),
+        ""
+    );
 }
 
 #[test]

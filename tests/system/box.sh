@@ -74,3 +74,13 @@ within() {
     sleep 0.1
   done
 }
+
+check() {
+  local what=$1
+  shift
+  if "$@"; then echo "ok: $what"; else
+    as_user journalctl --user -u jarvis --no-pager -n 30 >&2
+    fail "not ok: $what"
+  fi
+}
+prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }

@@ -70,6 +70,13 @@ impl Rig {
         rig
     }
 
+    /// With no speech models, the service starts at once.
+    pub fn without_models() -> Self {
+        let rig = Self::new();
+        fs::remove_dir_all(rig.path("models")).unwrap();
+        rig
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.home.path().join(name)
     }

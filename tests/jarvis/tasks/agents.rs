@@ -20,7 +20,7 @@ fn offered(request: &Value) -> Vec<&str> {
 
 #[test]
 fn a_file_that_asks_too_much_is_refused_and_an_agent_keeps_to_its_grant() {
-    let (rig, model, (library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (library, web)) = (Rig::without_models(), Model::start(), library());
     write_agent(&rig, "spy", "tools: [note.show, web.search]");
     write_agent(&rig, "clerk", "tools: [note.show]");
     rig.configure(&(web + &model.settings()));
@@ -55,7 +55,7 @@ fn a_file_that_asks_too_much_is_refused_and_an_agent_keeps_to_its_grant() {
 
 #[test]
 fn a_web_agent_reads_only_addresses_that_it_was_given() {
-    let (rig, model, (library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (library, web)) = (Rig::without_models(), Model::start(), library());
     rig.configure(&(web + &model.settings()));
     let _service = rig.start();
     let read = |path| ("web_read", json!({"url": format!("{}{path}", library.address)}));
@@ -71,7 +71,7 @@ fn a_web_agent_reads_only_addresses_that_it_was_given() {
 
 #[test]
 fn a_specialist_takes_a_request_with_its_own_prompt_and_tools() {
-    let (rig, model) = (quick_rig(), Model::start());
+    let (rig, model) = (Rig::without_models(), Model::start());
     write_agent(&rig, "chef", "method: specialist\r\ntools: timer.start");
     rig.configure(&model.settings());
     let _service = rig.start();

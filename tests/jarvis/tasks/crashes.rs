@@ -48,7 +48,7 @@ fn answer(request: &Value) -> Value {
 }
 
 fn survive(kills: usize) {
-    let (rig, model, asked) = (quick_rig(), Model::start(), Asked::default());
+    let (rig, model, asked) = (Rig::without_models(), Model::start(), Asked::default());
     let (of_model, of_search) = (asked.clone(), asked.clone());
     model.follows(move |request, _| {
         of_model.add(&request["messages"].to_string());

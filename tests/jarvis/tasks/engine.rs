@@ -21,7 +21,7 @@ fn await_request(model: &Model) {
 
 #[test]
 fn with_no_model_to_be_had_it_pauses_and_then_resumes_with_its_steering() {
-    let (rig, model, (library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (library, web)) = (Rig::without_models(), Model::start(), library());
     rig.configure(&(web + &model.settings()));
     let _service = rig.start();
     rig.ask("research the island ferry");
@@ -36,7 +36,7 @@ fn with_no_model_to_be_had_it_pauses_and_then_resumes_with_its_steering() {
 
 #[test]
 fn tasks_queue_and_can_be_cancelled_resumed_and_finished_early() {
-    let (rig, model, (_library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (_library, web)) = (Rig::without_models(), Model::start(), library());
     model.follows(|request, client| {
         match last_message(request).contains("Which of the passages") {
             true => hold(client),
@@ -69,7 +69,8 @@ fn tasks_queue_and_can_be_cancelled_resumed_and_finished_early() {
 
 #[test]
 fn a_task_drops_its_request_to_a_local_model_when_the_user_needs_that() {
-    let (rig, model, dropped) = (quick_rig(), Model::start(), Arc::new(AtomicBool::new(false)));
+    let (rig, model, dropped) =
+        (Rig::without_models(), Model::start(), Arc::new(AtomicBool::new(false)));
     let has_dropped = dropped.clone();
     model.follows(move |request, client| {
         if last_message(request).contains("Hamlet") {
@@ -93,7 +94,7 @@ fn a_task_drops_its_request_to_a_local_model_when_the_user_needs_that() {
 
 #[test]
 fn a_model_that_has_read_outside_text_cannot_start_a_task_by_itself() {
-    let (rig, model, (_library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (_library, web)) = (Rig::without_models(), Model::start(), library());
     rig.configure(&(web + &model.settings()));
     let _service = rig.start();
     model.will([
@@ -108,7 +109,7 @@ fn a_model_that_has_read_outside_text_cannot_start_a_task_by_itself() {
 
 #[test]
 fn in_quiet_hours_a_notification_opens_the_report_and_the_words_wait() {
-    let (rig, (_library, web)) = (quick_rig(), library());
+    let (rig, (_library, web)) = (Rig::without_models(), library());
     let (desktop, now) = (Desktop::start(&rig), chrono::Utc::now());
     let hour = |offset| (now + chrono::TimeDelta::hours(offset)).format("%H:%M");
     rig.configure(&format!("{web}[routines]\nquiet_hours = '{}-{}'", hour(-1), hour(1)));
@@ -143,7 +144,7 @@ fn in_quiet_hours_a_notification_opens_the_report_and_the_words_wait() {
 
 #[test]
 fn three_interruptions_of_one_step_fail_the_task_and_keep_what_it_found() {
-    let (rig, model, (_library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (_library, web)) = (Rig::without_models(), Model::start(), library());
     let tries = Arc::new(AtomicU32::new(0));
     let counted = tries.clone();
     model.follows(move |request, client| {

@@ -45,19 +45,12 @@ pub fn library() -> (Server, String) {
     (server, settings)
 }
 
-/// It has no speech models, so it starts at once.
-fn quick_rig() -> Rig {
-    let rig = Rig::new();
-    std::fs::remove_dir_all(rig.path("models")).unwrap();
-    rig
-}
-
 fn last_message(request: &Value) -> &str {
     request["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap()
 }
 
 /// What a well-behaved model answers at each stage of research.
-fn researcher(request: &Value) -> Value {
+pub fn researcher(request: &Value) -> Value {
     says(match last_message(request) {
         prompt if prompt.contains("different questions") => "Are dogs welcome on the ferry?",
         prompt if prompt.contains("Which of the passages") => "1",

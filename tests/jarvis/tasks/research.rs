@@ -27,7 +27,7 @@ fn each_bad_page_or_search_gets_a_note_and_the_rest_make_a_digest() {
         _ if !turned_away.swap(true, SeqCst) => Server::send(client, "429 Slow down", b""),
         _ => results(&["/paper", "/old", "/loop", "/binary", "/endless"], client),
     });
-    let rig = quick_rig();
+    let rig = Rig::without_models();
     rig.configure(&web(&server));
     let service = rig.start();
     let progress = rig.ctl(&["task", "start", "--follow", "the island ferry"]).ok();
@@ -69,7 +69,7 @@ fn each_bad_page_or_search_gets_a_note_and_the_rest_make_a_digest() {
 
 #[test]
 fn a_model_that_fabricates_gets_none_of_it_into_the_report() {
-    let (rig, model, (_library, web)) = (quick_rig(), Model::start(), library());
+    let (rig, model, (_library, web)) = (Rig::without_models(), Model::start(), library());
     model.follows(|request, _| {
         let lies = "Children travel \"free of charge\" on the ferry [1]. A ferry ticket costs 19 euros [1]. \
             The island ferry is free, says this snippet [9]. Children travel for half [1].";
@@ -90,7 +90,8 @@ fn a_model_that_fabricates_gets_none_of_it_into_the_report() {
 fn a_monitor_tells_of_a_change_and_of_trouble_once_and_otherwise_keeps_quiet() {
     let page = Arc::new(Mutex::new((200, format!("<p>{FARE}<p>{DOGS}").into_bytes())));
     let served = page.clone();
-    let (rig, server) = (quick_rig(), Server::start(move |_| served.lock().unwrap().clone()));
+    let (rig, server) =
+        (Rig::without_models(), Server::start(move |_| served.lock().unwrap().clone()));
     rig.configure(&web(&server));
     let _service = rig.start();
     assert!(
