@@ -11,6 +11,7 @@ pub mod conversation;
 pub mod desktop;
 pub mod embedding;
 pub mod extensions;
+pub mod files;
 pub mod frontend;
 pub mod hardware;
 pub mod hearing;

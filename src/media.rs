@@ -29,6 +29,9 @@ mod proxy {
         fn pause(&self) -> zbus::Result<()>;
         fn next(&self) -> zbus::Result<()>;
         fn previous(&self) -> zbus::Result<()>;
+        fn seek(&self, microseconds: i64) -> zbus::Result<()>;
+        #[zbus(property)]
+        fn position(&self) -> zbus::Result<i64>;
 
         #[zbus(property)]
         fn playback_status(&self) -> zbus::Result<String>;

@@ -11,6 +11,7 @@ import { Focus } from "./focus.js";
 import { Menu } from "./menu.js";
 import { Service } from "./service.js";
 import { row } from "./widgets.js";
+import { Windows } from "./windows.js";
 
 /** @import { PopupMenu } from "resource:///org/gnome/shell/ui/popupMenu.js" */
 /** @import { Overview } from "../overview.js" */
@@ -53,7 +54,9 @@ export default class Jarvis extends Extension {
     popup.isEmpty = () => false;
     Main.panel.addToStatusArea(this.uuid, button);
 
+    const windows = new Windows();
     this.#undo = () => {
+      windows.destroy();
       focus.follow(service, false);
       service.destroy();
       button.destroy();

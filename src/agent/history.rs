@@ -42,7 +42,9 @@ pub struct History {
 
 pub fn tokens(messages: &[Message]) -> usize {
     let bytes = |message: &Message| match message {
-        Message::User(text) | Message::Result { content: text, .. } => text.len(),
+        Message::User(text) | Message::Picture(text) | Message::Result { content: text, .. } => {
+            text.len()
+        }
         Message::Model(Answer { text, calls }) => {
             text.len()
                 + calls
@@ -108,6 +110,7 @@ impl History {
         for Exchange { messages, outside, .. } in &mut self.exchanges {
             for place in outside.drain(..) {
                 let (Message::User(text)
+                | Message::Picture(text)
                 | Message::Result { content: text, .. }
                 | Message::Model(Answer { text, .. })) = &mut messages[place];
                 *text = say!("prompt-scrubbed");

@@ -51,6 +51,7 @@ pub async fn condense(history: &Mutex<History>, Context { settings, world, .. }:
 fn line(message: &Message) -> String {
     match message {
         Message::User(text) => format!("User: {text}"),
+        Message::Picture(_) => String::new(),
         Message::Model(answer) => format!("Assistant: {}", answer.text),
         Message::Result { name, content, .. } => format!("{name}: {content}"),
     }

@@ -15,6 +15,7 @@ use crate::audio::{Direction, devices};
 use crate::bus;
 use crate::commands::Phrases;
 use crate::config::{file, paths::Paths};
+use crate::desktop::{Session, abilities};
 use crate::embedding::Embedder;
 use crate::hearing::whisper::Whisper;
 use crate::speaking::piper::Voice;
@@ -90,13 +91,18 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
     ];
     let further = further.into_iter().filter_map(|part| Some((part, reported.remove(part)?)));
     let required: Vec<_> = required.into_iter().chain(further).collect();
-    let optional = [("autostart", autostart()), ("notifications", notifications().await)];
+    let mut optional =
+        vec![("autostart".into(), autostart()), ("notifications".into(), notifications().await)];
+    if let Ok(bus) = bus::connect().await {
+        let found = abilities::survey(&Session::find(bus).await, &settings).await;
+        optional.extend(found.into_iter().map(|(ability, finding)| (ability.name(), finding)));
+    }
 
     let failed = required.iter().any(|(_, finding)| finding.is_err());
     for ((check, finding), if_wrong) in required
         .into_iter()
-        .map(|check| (check, "problem"))
-        .chain(optional.map(|check| (check, "note")))
+        .map(|(check, finding)| ((check.to_owned(), finding), "problem"))
+        .chain(optional.into_iter().map(|check| (check, "note")))
     {
         let (verdict, detail) =
             finding.map_or_else(|error| (if_wrong, format!("{error:#}")), |detail| ("ok", detail));

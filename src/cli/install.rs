@@ -26,7 +26,8 @@ const FILES: &[(&str, &str)] = shipped! {
     "applets" => "icons/hicolor/scalable/apps": "org.jarvis.Assistant.svg";
     "applets" => ".": "autostart/jarvis-hotkey.desktop" "autostart/jarvis-tray.desktop";
     "applets/gnome" => "gnome-shell/extensions/assistant@jarvis": "extension.js" "focus.js"
-        "jarvis-symbolic.svg" "menu.js" "metadata.json" "service.js" "stylesheet.css" "widgets.js";
+        "jarvis-symbolic.svg" "menu.js" "metadata.json" "service.js" "stylesheet.css" "widgets.js"
+        "windows.js";
     "applets/plasma" => "plasma/plasmoids/org.jarvis.assistant": "metadata.json"
         "contents/icons/jarvis-symbolic.svg" "contents/ui/Focus.qml" "contents/ui/Lists.qml"
         "contents/ui/Plain.qml" "contents/ui/Popup.qml" "contents/ui/Section.qml"

@@ -7,6 +7,10 @@ use crate::tools::{Arguments, CHANGED, Call, Detail};
 
 /// `call` with the `detail` that it lacked, if `reading` is an answer and not a new request.
 pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Call> {
+    if detail == Detail::Dictation {
+        call.arguments.insert("text".into(), reading.text.clone().into());
+        return (reading.commands != [Command::Stop]).then_some(call);
+    }
     let mut answer = with_reader(&reading.text, |reader| {
         let clause = Clause::new(reader, reader.sentence.all());
         let is_request = match (&reading.commands[..], detail) {

@@ -134,6 +134,25 @@ fn sound() {
 }
 
 #[test]
+fn the_desktop() {
+    each_means(
+        &INTERPRETER,
+        "open Firefox -> app.open {name:firefox}
+        open the calculator -> app.open {name:calculator}
+        open report.pdf -> app.show {file:report.pdf}
+        go to example.org -> app.browse {url:https://example.org}
+        close this window -> app.close {}
+        press control s -> input.keys {keys:control s}
+        press tab three times -> input.keys {keys:tab,times:3}
+        dim the screen -> desktop.brightness {brighter:false}
+        skip 30 seconds -> media.seek {forward:30}
+        shut down the computer -> power.off {}
+        open a savings account -> none
+        close my account -> none",
+    );
+}
+
+#[test]
 fn paraphrases() {
     let lines = "
         buzz me once twelve minutes have gone by -> timer.start {seconds:720}

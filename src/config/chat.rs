@@ -26,6 +26,9 @@ pub struct ModelSettings {
     pub context: usize,
     /// The only work that it is used for. By default, any.
     pub only: Option<Work>,
+    /// Whether it may be shown the screen or the camera.
+    #[serde(default)]
+    pub sees: bool,
 }
 
 /// A chat protocol.
@@ -75,6 +78,7 @@ impl ModelSettings {
             tools: None,
             context: usual_context(),
             only: None,
+            sees: false,
         }
     }
 }

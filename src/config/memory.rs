@@ -60,7 +60,7 @@ pub fn from_home(path: &str) -> PathBuf {
     full.components().collect()
 }
 
-fn folders<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+pub(super) fn folders<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     let is_full = |folder: &String| folder.starts_with('/') || folder.starts_with("~/");
     let folders = one_or_more(input).ok().filter(|folders| folders.iter().all(is_full));
     folders.ok_or_else(|| D::Error::custom("expected folders whose paths start with / or ~/"))

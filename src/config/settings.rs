@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
-use super::desktop::DesktopSettings;
+use super::desktop::{DesktopSettings, FileSettings};
 use super::hardware::{PanelSettings, RespeakerSettings};
 use super::hearing::{ArraySettings, HearingSettings};
 use super::http::{DashboardSettings, HttpSettings};
@@ -45,6 +45,8 @@ pub struct Settings {
     pub activity: ActivitySettings,
     /// The `[desktop]` table.
     pub desktop: DesktopSettings,
+    /// The `[files]` table.
+    pub files: FileSettings,
     /// The `[http]` table.
     pub http: HttpSettings,
     /// The `[dashboard]` table.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{ENGLISH, Reader, When, duration, numbers};
 
 /// The kinds that are read here rather than described in a data file, with the most words of each.
-const BUILT_IN: [(&str, usize); 24] = [
+const BUILT_IN: [(&str, usize); 26] = [
     ("text", usize::MAX),
     ("task", usize::MAX),
     ("topic", usize::MAX),
@@ -33,6 +33,8 @@ const BUILT_IN: [(&str, usize); 24] = [
     ("fact", usize::MAX),
     ("preference", 20),
     ("file", 40),
+    ("shortcut", 7),
+    ("file_name", 20),
     ("own", usize::MAX),
 ];
 const LONGEST_NAME_WORD: usize = 40;
@@ -91,12 +93,17 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
         "trigger" => fields("event").map(|_| written()),
         "past" => fields("past_time").map(|_| written()),
         "own" => fields("belonging").map(|_| written()),
+        "shortcut" => fields("chord").map(|_| written()),
         "fact" => fields("assertion").map(|_| written()),
         "preference" => fields("manner").map(|_| written()),
-        "file" => {
+        "file" | "file_name" => {
             let name = reader.sentence.written(range.clone());
             let ending = name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
-            ending.filter(|ending| ENGLISH.is("file_endings", ending)).map(|_| written())
+            let is_known = |ending: &String| {
+                ENGLISH.is("file_endings", ending)
+                    || (kind == "file_name" && ENGLISH.is("other_endings", ending))
+            };
+            ending.filter(|ending| is_known(ending) && !name.contains("://")).map(|_| written())
         }
         "sum" => fields("arithmetic")
             .filter(|sum| sum["op"] != "number" || words[0].contains('/'))

@@ -22,6 +22,8 @@ pub struct Prompt {
 pub enum Message {
     /// What the user said.
     User(String),
+    /// A JPEG from the user, in Base64.
+    Picture(String),
     /// What the model answered.
     Model(Answer),
     /// The result of one of the calls in the answer before it.

@@ -49,7 +49,7 @@ impl<'a> Wire<'a> {
         prompt.messages.retain(|message| match message {
             Message::User(text) => !text.trim().is_empty(),
             Message::Model(answer) => !answer.text.trim().is_empty() || !answer.calls.is_empty(),
-            Message::Result { .. } => true,
+            Message::Result { .. } | Message::Picture(_) => true,
         });
         // Some templates refuse roles that do not alternate.
         prompt.messages.dedup_by(|next, last| match (last, next) {

@@ -18,6 +18,7 @@ mod requests;
 mod scheduler;
 pub mod selftest;
 mod stats;
+mod survey;
 mod systemd;
 mod tasks;
 mod turns;
@@ -68,6 +69,7 @@ pub async fn run(paths: Paths) -> Result<()> {
         let signals = bus::serve(&connection, assistant.clone(), door.clone()).await?;
         let report = |part, condition| drop(inputs.send(Input::of(part, condition)));
         tokio::select! {
+            failure = survey::run(&assistant, &connection) => failure,
             failure = assistant.board.follow(&assistant) => failure,
             failure = http::run(&assistant, door, |condition| report(Part::Http, condition)) => failure,
             failure = signals => failure,

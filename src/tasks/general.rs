@@ -159,7 +159,9 @@ impl General {
 
 fn size(turns: &[Vec<Message>]) -> usize {
     let bytes = |message: &Message| match message {
-        Message::User(text) | Message::Result { content: text, .. } => text.len(),
+        Message::User(text) | Message::Picture(text) | Message::Result { content: text, .. } => {
+            text.len()
+        }
         Message::Model(Answer { text, calls }) => {
             text.len() + calls.iter().map(|call| call.arguments.to_string().len()).sum::<usize>()
         }

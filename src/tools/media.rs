@@ -10,8 +10,8 @@ use crate::language::wording;
 use crate::media::{self, Player, Track, promptly};
 use crate::say;
 
-/// A player answers before it has acted, so its state is read this often, this many times.
-const CHECKS: (Duration, u32) = (Duration::from_millis(40), 40);
+/// A player answers before it has acted.
+const PATIENCE: Duration = Duration::from_millis(1600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +31,12 @@ pub fn tools() -> Vec<Tool> {
         tool("media.resume", "Resumes the music or video that is paused.", Move::Resume),
         tool("media.next", "Skips to the next track.", Move::Next),
         tool("media.previous", "Goes back to the previous track.", Move::Previous),
+        Tool::new(
+            "media.seek",
+            Effect::Reversible,
+            "Jumps forwards, back or to a time in what is playing.",
+            seek,
+        ),
         Tool::new("media.status", Effect::Reads, "Tells what is playing.", status).quoting(),
     ]
 }
@@ -98,19 +104,40 @@ pub async fn go(step: Move, context: Context) -> Attempt {
     Ok(Outcome { quotes, ..done(reply).undone_by(Reversal::Media(back)) })
 }
 
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Seek {
+    /// Seconds from the start.
+    pub to: Option<u32>,
+    /// Seconds on from here.
+    pub forward: Option<u32>,
+    /// Seconds back from here.
+    pub back: Option<u32>,
+}
+
+pub async fn seek(Seek { to, forward, back }: Seek, context: Context) -> Attempt {
+    const SECOND: i64 = 1_000_000;
+    let player = players(&context).await?.swap_remove(0);
+    let old = promptly(player.proxy.position()).await.ok_or_else(|| fail(say!("cannot-seek")))?;
+    let micros = |seconds: Option<u32>| seconds.map(|seconds| i64::from(seconds) * SECOND);
+    let wanted = (micros(to).unwrap_or(old) + micros(forward).unwrap_or(0)
+        - micros(back).unwrap_or(0))
+    .max(0);
+    promptly(player.proxy.seek(wanted - old)).await;
+    // A video goes to its nearest key frame.
+    let is_there = |now: &i64| (now - wanted).abs() <= ((wanted - old).abs() / 2).max(SECOND);
+    let now =
+        confirm(|| async { promptly(player.proxy.position()).await.filter(is_there) }).await?;
+    let time = wording::duration(((now + SECOND / 2) / SECOND).unsigned_abs());
+    Ok(done(say!("sought", time = time)).undone_by(Reversal::Sought((old / SECOND) as u32)))
+}
+
 async fn confirm<T, Check: Future<Output = Option<T>>>(
     check: impl Fn() -> Check,
 ) -> Result<T, Outcome> {
-    let (interval, count) = CHECKS;
-    let seen = tokio::time::timeout(interval * count, async {
-        loop {
-            match check().await {
-                Some(seen) => return seen,
-                None => tokio::time::sleep(interval).await,
-            }
-        }
-    });
-    seen.await.map_err(|_| Status::Unverified.saying(say!("player-unchanged")))
+    crate::desktop::eventually(PATIENCE, check)
+        .await
+        .ok_or_else(|| Status::Unverified.saying(say!("player-unchanged")))
 }
 
 fn name(track: &Track) -> Option<String> {

@@ -4,7 +4,9 @@ mod activity;
 mod calculate;
 mod chance;
 mod clock;
+mod desktop;
 mod document;
+mod file;
 mod gate;
 mod list;
 mod machine;
@@ -86,7 +88,9 @@ pub fn built_in() -> Gate {
         calculate::tools,
         chance::tools,
         clock::tools,
+        desktop::tools,
         document::tools,
+        file::tools,
         list::tools,
         machine::tools,
         media::tools,

@@ -94,6 +94,14 @@ pub enum Detail {
     Address,
     /// The name or the path of a file.
     File,
+    /// The name or the path of a folder.
+    Folder,
+    /// Which application, window or control is meant.
+    Name,
+    /// A level, in percent.
+    Percent,
+    /// More words to type, whatever they are.
+    Dictation,
     /// Whether a call may run.
     Confirmation,
 }

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Attempt, Context, Effect, Tool, done, fail};
-use crate::config::chat::Work;
+use super::{Attempt, Context, Effect, Outcome, Tool, done, fail};
+use crate::config::chat::{ModelSettings, Work};
 use crate::llm::{Message, Prompt};
 use crate::say;
 
@@ -26,15 +26,21 @@ struct Translation {
 }
 
 async fn translate(Translation { text, language }: Translation, context: Context) -> Attempt {
-    let models = &context.settings.models;
+    let order = say!("prompt-translate", language = language);
+    Ok(done(consult(order, vec![Message::User(text)], &context.settings.models, &context).await?))
+}
+
+/// What one of `models` answers, given nothing else.
+pub async fn consult(
+    system: String,
+    messages: Vec<Message>,
+    models: &[ModelSettings],
+    context: &Context,
+) -> Result<String, Outcome> {
     if models.is_empty() {
         return Err(fail(say!("not-a-command")));
     }
-    let prompt = Prompt {
-        system: say!("prompt-translate", language = language),
-        messages: vec![Message::User(text)],
-        tools: vec![],
-    };
+    let prompt = Prompt { system, messages, tools: vec![] };
     let answer = context.world.ladder.answer(models, Work::Conversation, &prompt, &mut drop).await;
-    Ok(done(answer.map_err(|failure| fail(failure.describe()))?.text.trim().into()))
+    Ok(answer.map_err(|failure| fail(failure.describe()))?.text.trim().into())
 }

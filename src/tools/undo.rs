@@ -9,6 +9,7 @@ use super::note::Note;
 use super::{
     Attempt, Context, Effect, Nothing, Outcome, Tool, document, done, fail, memory, volume,
 };
+use super::{desktop, file};
 use crate::audio::volume::Volume;
 use crate::memory::forget::Forgotten;
 use crate::routines::Routine;
@@ -30,12 +31,21 @@ pub enum Reversal {
     Notes(Vec<Change<Note>>),
     Volume(Volume),
     Media(Move),
+    /// The player was this many seconds in.
+    Sought(u32),
     /// A fact or a preference was stored under this number.
     Learnt(Id),
     /// Items were forgotten, of which this was the first. They are kept only in memory.
     Forgot(Id),
     /// A note was written to this file, with this text.
     Wrote(std::path::PathBuf, String),
+    Files(Vec<crate::files::Step>),
+    /// A setting had this value.
+    Setting(crate::desktop::settings::Setting, String),
+    /// This puts the window with this id back.
+    Window(String, crate::desktop::windows::Act),
+    /// What it held is kept only in memory.
+    Clipboard,
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -108,9 +118,19 @@ async fn reverse_entry((id, reply, reversal): Entry, context: Context) -> Attemp
         Ok(Reversal::Notes(changes)) => reverse(&world.notes, changes).await?,
         Ok(Reversal::Volume(old)) => Some(volume::change(move |_| old, &context).await),
         Ok(Reversal::Media(back)) => Some(media::go(back, context.clone()).await),
+        Ok(Reversal::Sought(to)) => Some(
+            media::seek(media::Seek { to: Some(to), forward: None, back: None }, context.clone())
+                .await,
+        ),
         Ok(Reversal::Learnt(id)) => memory::unlearn(id, &context).await?,
         Ok(Reversal::Forgot(id)) => Some(memory::bring_back(id, &context).await),
         Ok(Reversal::Wrote(path, text)) => document::unwrite(path, text).await,
+        Ok(Reversal::Files(steps)) => Some(file::change::put_back(steps).await),
+        Ok(Reversal::Setting(setting, old)) => {
+            Some(desktop::settings::put_back(setting, old, &context).await)
+        }
+        Ok(Reversal::Window(id, act)) => desktop::windows::put_back(id, act, &context).await,
+        Ok(Reversal::Clipboard) => desktop::clipboard::put_back(&context).await,
         Err(_) => None,
     };
     world.store.with(move |db| db.execute("DELETE FROM undo WHERE id = ?1", [id])).await?;

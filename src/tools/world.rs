@@ -56,6 +56,8 @@ pub struct World {
     pub(super) bus: Option<zbus::Connection>,
     /// The player that Jarvis last paused.
     pub(super) paused: Mutex<Option<String>>,
+    /// What the clipboard held before Jarvis last wrote to it, and what it wrote.
+    pub(super) clipboard: Mutex<Option<(String, String)>>,
     pub(super) run_now: mpsc::UnboundedSender<RunNow>,
 }
 
@@ -170,6 +172,7 @@ impl World {
             ladder: Ladder::default(),
             atlas: Atlas::default(),
             paused: Mutex::default(),
+            clipboard: Mutex::default(),
             store,
             bus,
             run_now,

@@ -1,6 +1,6 @@
 //! Fetches from the network, within limits of time and size.
 
-mod address;
+pub mod address;
 mod article;
 pub mod document;
 mod duckduckgo;

@@ -6,6 +6,7 @@ mod barge_in;
 mod chat;
 mod commands;
 mod contract;
+mod desktop;
 mod devices;
 mod downloads;
 mod extensions;

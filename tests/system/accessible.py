@@ -1,4 +1,4 @@
-"""accessible.py sees|click|menu NAME: finds what is on the screen through AT-SPI, and uses the real pointer."""
+"""accessible.py sees|act|click|menu NAME: finds what is on the screen through AT-SPI, and uses the real pointer."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ from gi.repository import Atspi  # noqa: E402
 
 
 def showing(parent):
-    for child in filter(None, parent):
+    for child in filter(None, map(parent.get_child_at_index, range(parent.get_child_count()))):
         if child.get_role() == Atspi.Role.APPLICATION or child.get_state_set().contains(Atspi.StateType.SHOWING):
             yield child
             yield from showing(child)
@@ -22,6 +22,8 @@ if action == "sees":
     sys.exit(not any(wanted in thing.get_name() for thing in everything))
 unpressable = (Atspi.Role.LABEL, Atspi.Role.FRAME, Atspi.Role.APPLICATION)
 control = [thing for thing in everything if thing.get_name() == wanted and thing.get_role() not in unpressable][-1]
+if action == "act":
+    sys.exit(not control.do_action(0))
 box = control.get_extents(Atspi.CoordType.SCREEN)
 place = [str(box.x + box.width // 2), str(box.y + box.height // 2)]
 subprocess.run(["xdotool", "mousemove", *place, "sleep", "0.2", "click", "3" if action == "menu" else "1"], check=True)

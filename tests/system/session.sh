@@ -4,11 +4,12 @@
 
 export DBUS_SESSION_BUS_ADDRESS=unix:path=$XDG_RUNTIME_DIR/bus
 
-# soon WHAT COMMAND...: the command must succeed within a minute.
+# soon WHAT COMMAND...: the command must succeed within half a minute.
 soon() {
-  local deadline=$((SECONDS + 60))
+  local deadline=$((SECONDS + 30))
   until "${@:2}" &>/dev/null; do
     if [ $SECONDS -ge $deadline ]; then
+      "${@:2}" || true
       shoot failure
       journalctl --user --no-pager -n 40 -o cat >&2
       echo "not ok: $1" >&2
@@ -60,13 +61,13 @@ drive_the_applet() {
 
   jarvisctl ask "add <b>milk</b> to my shopping list" >/dev/null
   soon "markup stays text" sees "<b>milk</b>"
-  for button in Deny Confirm; do
+  for answer in Deny Confirm; do
     soon "the list is whole" prints milk jarvisctl ask "read my shopping list"
     jarvisctl ask "clear my shopping list" >/dev/null || true
     soon "a confirmation shows" sees "list.clear, with list"
     shoot confirmation
-    click $button
-    soon "$button settles it" never sees "Needs your confirmation"
+    click $answer
+    soon "$answer settles it" never sees "Needs your confirmation"
   done
   soon "the confirmed call has run" sees "now empty"
 
@@ -90,4 +91,31 @@ drive_the_applet() {
   soon "it notices a start" sees "Microphone off"
   jarvisctl unmute >/dev/null
   jarvisctl ask "set a pasta timer for 12 minutes" >/dev/null
+}
+
+# The caller defines: editor_is STATE, which asks the window manager itself.
+drive_the_desktop() {
+  local editor=${1:?}
+  mkdir -p Pictures
+  convert -size 64x64 xc:teal "Pictures/it's teal.png"
+  jarvisctl config set files.folders '["~/Pictures"]' >/dev/null
+  jarvisctl config set activity.enabled true >/dev/null
+  replies "open the text editor" "Opened $editor."
+  soon "it is a unit of its own" prints app-jarvis-gnome_text_editor systemctl --user list-units
+  replies "maximise the text editor" Maximised
+  soon "it is maximised" editor_is maximised
+  replies "tile this window to the right" Moved
+  soon "it is on the right" editor_is right
+  replies "minimise the text editor" Minimised
+  soon "it is minimised" editor_is minimised
+  replies "open the text editor" "Here's"
+  replies "what apps are open" "$editor"
+  soon "the timeline has it" prints "Text Editor" jarvisctl memory list --kind activity
+  replies "copy pears to the clipboard" Copied.
+  replies "read my clipboard" pears
+  replies "turn on dark mode" "Dark mode is on."
+  replies "set the wallpaper to teal" "The wallpaper is it's teal.png."
+  shoot desktop
+  replies undo Undone
+  replies undo "Dark mode is off."
 }

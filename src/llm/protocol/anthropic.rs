@@ -78,6 +78,9 @@ fn blocks(message: &Message) -> Vec<Value> {
         |text: &str| (!text.trim().is_empty()).then(|| json!({ "type": "text", "text": text }));
     let call = |ToolCall { id, name, arguments, .. }: &ToolCall| json!({ "type": "tool_use", "id": id, "name": name, "input": arguments });
     match message {
+        Message::Picture(jpeg) => vec![
+            json!({ "type": "image", "source": { "type": "base64", "media_type": "image/jpeg", "data": jpeg } }),
+        ],
         Message::User(words) => Vec::from_iter(text(words)),
         Message::Model(answer) => {
             text(&answer.text).into_iter().chain(answer.calls.iter().map(call)).collect()

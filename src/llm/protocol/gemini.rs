@@ -81,6 +81,9 @@ fn parts(message: &Message) -> Vec<Value> {
         }
     };
     match message {
+        Message::Picture(jpeg) => {
+            vec![json!({ "inlineData": { "mimeType": "image/jpeg", "data": jpeg } })]
+        }
         Message::User(text) => vec![json!({ "text": text })],
         Message::Model(answer) => {
             let text = (!answer.text.is_empty()).then(|| json!({ "text": answer.text }));

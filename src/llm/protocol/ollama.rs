@@ -32,7 +32,13 @@ impl Protocol for Ollama {
 
     fn body(&self, model: &ModelSettings, prompt: &Prompt) -> Value {
         let call = |_, call: &ToolCall| json!({ "function": { "name": call.name, "arguments": call.arguments } });
-        let mut body = openai::chat(model, prompt, call, |_, name| ("tool_name", name.into()));
+        let mut body = openai::chat(
+            model,
+            prompt,
+            call,
+            |_, name| ("tool_name", name.into()),
+            |message, jpeg| message["images"] = json!([jpeg]),
+        );
         body["options"] = json!({ "num_ctx": model.context });
         body["keep_alive"] = KEEP_ALIVE.into();
         // An error is better than the silent loss of the oldest messages.

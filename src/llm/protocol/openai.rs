@@ -36,7 +36,17 @@ impl Protocol for OpenAi {
                 json!({ "name": call.name, "arguments": call.arguments.to_string() });
             sent
         };
-        chat(model, prompt, call, |id, _| ("tool_call_id", sent_id(id)))
+        chat(
+            model,
+            prompt,
+            call,
+            |id, _| ("tool_call_id", sent_id(id)),
+            |message, jpeg| {
+                let picture = json!({ "type": "image_url", "image_url": { "url": format!("data:image/jpeg;base64,{jpeg}") } });
+                message["content"] =
+                    json!([picture, { "type": "text", "text": message["content"] }]);
+            },
+        )
     }
 
     fn read(&self, event: &Value, draft: &mut Draft) {
@@ -68,8 +78,10 @@ pub fn chat(
     prompt: &Prompt,
     call: impl Fn(usize, &ToolCall) -> Value,
     answers: impl Fn(&str, &str) -> (&'static str, String),
+    attach: fn(&mut Value, &str),
 ) -> Value {
     let message = |message: &Message| match message {
+        Message::Picture(_) => Value::Null,
         Message::User(text) => json!({ "role": "user", "content": text }),
         Message::Model(answer) => {
             let mut sent = json!({ "role": "assistant", "content": answer.text });
@@ -90,7 +102,15 @@ pub fn chat(
     };
     let system = json!({ "role": "system", "content": prompt.system });
     let system = (!prompt.system.is_empty()).then_some(system);
-    let messages: Value = system.into_iter().chain(prompt.messages.iter().map(message)).collect();
+    let mut messages = Vec::from_iter(system);
+    // A picture goes with the words after it, since some templates refuse two turns of the user's.
+    for run in prompt.messages.split_inclusive(|message| !matches!(message, Message::Picture(_))) {
+        let mut sent = message(&run[run.len() - 1]);
+        if let [Message::Picture(jpeg), _] = run {
+            attach(&mut sent, jpeg);
+        }
+        messages.push(sent);
+    }
     let mut body = json!({ "model": model.name, "stream": true, "messages": messages });
     if !prompt.tools.is_empty() {
         body["tools"] = prompt.tools.iter().map(tool).collect();

@@ -1,6 +1,5 @@
 //! Follows the focused window under X11, from a child process that has the desktop's environment.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::process::{ExitCode, Stdio};
 use std::time::{Duration, Instant};
@@ -11,11 +10,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use x11rb::connection::Connection;
 use x11rb::protocol::screensaver::ConnectionExt as _;
-use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window,
-};
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window};
 use x11rb::rust_connection::RustConnection;
 
+use crate::desktop::Session;
+use crate::desktop::x11::Display;
 use crate::frontend::Assistant;
 use crate::worker::Condition;
 
@@ -28,20 +27,6 @@ const HEARTBEAT: Duration = Duration::from_mins(1);
 const SETTLE: Duration = Duration::from_millis(500);
 /// With no key or movement for this long, the user is away.
 const AWAY: Duration = Duration::from_mins(5);
-
-x11rb::atom_manager! {
-    Atoms: AtomsCookie { _NET_ACTIVE_WINDOW, _NET_WM_NAME, }
-}
-
-#[zbus::proxy(
-    interface = "org.freedesktop.systemd1.Manager",
-    default_service = "org.freedesktop.systemd1",
-    default_path = "/org/freedesktop/systemd1"
-)]
-trait Manager {
-    #[zbus(property)]
-    fn environment(&self) -> zbus::Result<Vec<String>>;
-}
 
 pub(super) async fn follow(
     assistant: &Assistant,
@@ -60,39 +45,17 @@ pub(super) async fn follow(
     }
 }
 
-/// The service may have started before the desktop, which then told only systemd where it is.
-async fn desktop() -> HashMap<String, String> {
-    let managed = async {
-        anyhow::Ok(ManagerProxy::new(&crate::bus::connect().await?).await?.environment().await?)
-    };
-    let managed = managed.await.unwrap_or_default();
-    let managed = managed.iter().filter_map(|line| line.split_once('='));
-    let names = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "HOME"];
-    let own = names.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?)));
-    own.chain(
-        managed
-            .filter(|(name, _)| names.contains(name))
-            .map(|(name, value)| (name.into(), value.into())),
-    )
-    .collect()
-}
-
 async fn watch(
     assistant: &Assistant,
     report: &impl Fn(Option<Condition>),
 ) -> Result<std::convert::Infallible> {
-    let environment = desktop().await;
-    if environment.contains_key("WAYLAND_DISPLAY") {
+    let session = Session::find(crate::bus::connect().await?).await;
+    if session.is_wayland() {
         bail!("Wayland does not tell other programs which window has the focus");
     }
-    let display = environment.get("DISPLAY").context("there is no display")?;
-    let mut command = tokio::process::Command::new("/proc/self/exe");
-    command
-        .arg(ARGUMENT)
-        .env_clear()
-        .envs(&environment)
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped());
+    let display = session.variable("DISPLAY").context("there is no display")?;
+    let mut command = session.command("/proc/self/exe")?;
+    command.arg(ARGUMENT).stdout(Stdio::piped());
     let mut child = command.kill_on_drop(true).spawn()?;
     let mut lines = BufReader::new(child.stdout.take().expect("piped")).lines();
     while let Some(line) = lines.next_line().await? {
@@ -116,16 +79,17 @@ pub fn serve_if_asked() -> Option<ExitCode> {
 }
 
 fn serve() -> Result<()> {
-    let (x, screen) = x11rb::connect(None)?;
-    let (root, atoms) = (x.setup().roots[screen].root, Atoms::new(&x)?.reply()?);
+    let display = Display::open()?;
+    let (x, root) = (&display.x, display.screen.root);
     let (mut last, mut told) = (None, Instant::now());
-    listen_to(&x, root)?;
+    listen_to(x, root)?;
     loop {
         let idle = x.screensaver_query_info(root).ok().and_then(|cookie| cookie.reply().ok());
         let is_away =
             idle.is_some_and(|idle| Duration::from_millis(idle.ms_since_user_input.into()) > AWAY);
         // The window may close at any point.
-        let now = focused(&x, root, &atoms).ok().filter(|_| !is_away).unwrap_or_default();
+        let window = display.focused().filter(|window| !is_away && listen_to(x, *window).is_ok());
+        let now = window.map(|window| display.names(window)).unwrap_or_default();
         if last.as_ref() != Some(&now) || told.elapsed() >= HEARTBEAT {
             writeln!(std::io::stdout(), "{}", serde_json::to_string(&now)?)?;
             (last, told) = (Some(now), Instant::now());
@@ -148,26 +112,4 @@ fn serve() -> Result<()> {
 fn listen_to(x: &RustConnection, window: Window) -> Result<()> {
     let changes = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
     Ok(x.change_window_attributes(window, &changes)?.check()?)
-}
-
-/// Its application and its title, as EWMH and ICCCM define them.
-fn focused(x: &RustConnection, root: Window, atoms: &Atoms) -> Result<(String, String)> {
-    let read = |window, name: u32| {
-        anyhow::Ok(x.get_property(false, window, name, AtomEnum::ANY, 0, 1024)?.reply()?)
-    };
-    let window =
-        read(root, atoms._NET_ACTIVE_WINDOW)?.value32().and_then(|mut windows| windows.next());
-    let window = window.context("no window has the focus")?;
-    listen_to(x, window)?;
-    let text =
-        |name| read(window, name).map(|reply| String::from_utf8_lossy(&reply.value).into_owned());
-    // It is the name of the instance and then that of the class, each ending in a zero.
-    let class = text(AtomEnum::WM_CLASS.into())?
-        .trim_end_matches('\0')
-        .rsplit('\0')
-        .next()
-        .unwrap_or_default()
-        .into();
-    let title = Some(text(atoms._NET_WM_NAME)?).filter(|title| !title.is_empty());
-    Ok((class, title.map_or_else(|| text(AtomEnum::WM_NAME.into()), Ok)?))
 }

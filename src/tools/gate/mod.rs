@@ -236,6 +236,12 @@ impl Gate {
         if !rules::is_open_to_anyone(&tool, &context.settings) && context.is_locked_out().await {
             return refuse(say!("screen-locked"));
         }
+        // Or Jarvis's own hand could press Confirm.
+        if tool.name.starts_with("input.")
+            && self.waiting.calls.borrow().iter().any(|other| other.call != *call)
+        {
+            return refuse(say!("input-while-waiting"));
+        }
         match rules::verdict(&tool, call, &context.exposure, &context.settings) {
             Verdict::TurnedOff => refuse(say!("turned-off", tool = &call.tool)),
             Verdict::UnknownAddress => refuse(say!("unknown-address")),

@@ -101,7 +101,7 @@ pub fn verdict(tool: &Tool, call: &Call, exposure: &Exposure, settings: &Setting
         _ if exposure.outside_text && tool.reach == Reach::Address && !exposure.has(url) => {
             Verdict::UnknownAddress
         }
-        _ if tool.asks => Verdict::Run,
+        _ if tool.asks && policy != Some(Policy::Ask) => Verdict::Run,
         (Some(Policy::Ask), _)
         | (None, Effect::Unknown)
         | (_, Effect::Irreversible | Effect::SendsData) => Verdict::AskAPerson,

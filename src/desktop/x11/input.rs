@@ -1,0 +1,85 @@
+//! Keys and the pointer, through XTest.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{self, ConnectionExt as _};
+use x11rb::protocol::xtest::ConnectionExt as _;
+
+use super::Display;
+use crate::desktop::input::Stroke;
+use crate::desktop::keys::{Keysym, SHIFT};
+
+/// A program looks a key up when it gets to it, so a borrowed key must keep its meaning so long.
+const LOOK_UP: Duration = Duration::from_millis(40);
+
+pub fn send(Display { x, screen, .. }: &Display, strokes: &[Stroke]) -> Result<()> {
+    let first = x.setup().min_keycode;
+    let map = x.get_keyboard_mapping(first, x.setup().max_keycode - first + 1)?.reply()?;
+    let keys: Vec<&[Keysym]> = map.keysyms.chunks(map.keysyms_per_keycode.into()).collect();
+    let code = |wanted: &dyn Fn(&[Keysym]) -> bool| {
+        Some(first + keys.iter().position(|key| wanted(key))? as u8)
+    };
+    let fake = |kind, detail, [left, top]: [i16; 2]| {
+        x.xtest_fake_input(kind, detail, 0, screen.root, left, top, 0).map(drop)
+    };
+    let key = |code, down| {
+        fake(if down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT }, code, [0; 2])
+    };
+    let button = |number, down| {
+        fake(
+            if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT },
+            number,
+            [0; 2],
+        )
+    };
+    let settle = || {
+        x.get_input_focus()?
+            .reply()
+            .map(|_| std::thread::sleep(LOOK_UP))
+            .map_err(anyhow::Error::from)
+    };
+    for stroke in strokes {
+        match *stroke {
+            Stroke::Key(symbol, down) => {
+                match (code(&|key| key[0] == symbol), code(&|key| key.get(1) == Some(&symbol))) {
+                    (Some(plain), _) => key(plain, down)?,
+                    (_, Some(shifted)) => {
+                        let shift =
+                            code(&|key| key[0] == SHIFT).context("the keyboard has no Shift")?;
+                        let order = if down { [shift, shifted] } else { [shifted, shift] };
+                        order.into_iter().try_for_each(|code| key(code, down))?;
+                    }
+                    _ => {
+                        let spare = code(&|key| key.iter().all(|symbol| *symbol == 0))
+                            .context("the keyboard has no spare key")?;
+                        if down {
+                            x.change_keyboard_mapping(1, spare, 2, &[symbol; 2])?;
+                        }
+                        key(spare, down)?;
+                        if !down {
+                            settle()?;
+                            x.change_keyboard_mapping(1, spare, 2, &[0; 2])?;
+                        }
+                    }
+                }
+            }
+            Stroke::Move([left, top]) => {
+                let within = |share: f64, whole: u16| (share * f64::from(whole - 1)).round() as i16;
+                fake(
+                    xproto::MOTION_NOTIFY_EVENT,
+                    0,
+                    [within(left, screen.width_in_pixels), within(top, screen.height_in_pixels)],
+                )?;
+                settle()?;
+            }
+            Stroke::Button { right, down } => button(if right { 3 } else { 1 }, down)?,
+            Stroke::Scroll { sideways, forwards } => {
+                let wheel = 4 + 2 * u8::from(sideways) + u8::from(forwards);
+                [true, false].into_iter().try_for_each(|down| button(wheel, down))?;
+            }
+        }
+    }
+    Ok(())
+}
