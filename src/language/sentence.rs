@@ -57,6 +57,10 @@ impl<'a> Sentence<'a> {
             if words.end < self.words.len() { after.split(' ').next() } else { Some(after) };
         let before = match words.start {
             0 => before.trim_start_matches(apart),
+            // A file's name may open with dashes or a dot.
+            _ if before.trim_end_matches(['-', '.']).ends_with(' ') => {
+                before.rsplit(' ').next().unwrap_or_default()
+            }
             _ => before.rsplit(apart).next().unwrap_or_default(),
         };
         let after = after.unwrap_or_default().trim_end_matches(apart);

@@ -106,11 +106,13 @@ drive_the_desktop() {
   soon "it is maximised" editor_is maximised
   replies "tile this window to the right" Moved
   soon "it is on the right" editor_is right
+  # The applets look at the focus every two seconds.
+  sleep 3
   replies "minimise the text editor" Minimised
   soon "it is minimised" editor_is minimised
+  soon "the timeline has it" prints "Text Editor" jarvisctl memory list activity
   replies "open the text editor" "Here's"
   replies "what apps are open" "$editor"
-  soon "the timeline has it" prints "Text Editor" jarvisctl memory list --kind activity
   replies "copy pears to the clipboard" Copied.
   replies "read my clipboard" pears
   replies "turn on dark mode" "Dark mode is on."

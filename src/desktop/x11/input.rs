@@ -12,7 +12,9 @@ use crate::desktop::input::Stroke;
 use crate::desktop::keys::{Keysym, SHIFT};
 
 /// A program looks a key up when it gets to it, so a borrowed key must keep its meaning so long.
-const LOOK_UP: Duration = Duration::from_millis(40);
+const LOOK_UP: Duration = Duration::from_millis(500);
+/// Programs merge movements that come at once.
+const MOVEMENT: Duration = Duration::from_millis(40);
 
 pub fn send(Display { x, screen, .. }: &Display, strokes: &[Stroke]) -> Result<()> {
     let first = x.setup().min_keycode;
@@ -34,11 +36,17 @@ pub fn send(Display { x, screen, .. }: &Display, strokes: &[Stroke]) -> Result<(
             [0; 2],
         )
     };
-    let settle = || {
-        x.get_input_focus()?
-            .reply()
-            .map(|_| std::thread::sleep(LOOK_UP))
-            .map_err(anyhow::Error::from)
+    let wait = |time| anyhow::Ok(x.get_input_focus()?.reply().map(|_| std::thread::sleep(time))?);
+    // A symbol that the layout lacks borrows a key that has none.
+    let unused =
+        (first..=u8::MAX).zip(&keys).filter(|(_, key)| key.iter().all(|symbol| *symbol == 0));
+    let (spares, mut borrowed) = (Vec::from_iter(unused.map(|(code, _)| code)), Vec::new());
+    let give_back = |borrowed: &mut Vec<Keysym>| {
+        wait(if borrowed.is_empty() { Duration::ZERO } else { LOOK_UP })?;
+        for (spare, _) in spares.iter().zip(borrowed.drain(..)) {
+            x.change_keyboard_mapping(1, *spare, 2, &[0; 2])?;
+        }
+        anyhow::Ok(())
     };
     for stroke in strokes {
         match *stroke {
@@ -52,16 +60,23 @@ pub fn send(Display { x, screen, .. }: &Display, strokes: &[Stroke]) -> Result<(
                         order.into_iter().try_for_each(|code| key(code, down))?;
                     }
                     _ => {
-                        let spare = code(&|key| key.iter().all(|symbol| *symbol == 0))
-                            .context("the keyboard has no spare key")?;
-                        if down {
-                            x.change_keyboard_mapping(1, spare, 2, &[symbol; 2])?;
+                        if !borrowed.contains(&symbol) {
+                            if borrowed.len() == spares.len() {
+                                give_back(&mut borrowed)?;
+                            }
+                            let spare = spares
+                                .get(borrowed.len())
+                                .context("the keyboard has no spare key")?;
+                            x.change_keyboard_mapping(1, *spare, 2, &[symbol; 2])?;
+                            borrowed.push(symbol);
                         }
-                        key(spare, down)?;
-                        if !down {
-                            settle()?;
-                            x.change_keyboard_mapping(1, spare, 2, &[0; 2])?;
-                        }
+                        key(
+                            spares[borrowed
+                                .iter()
+                                .position(|own| *own == symbol)
+                                .unwrap_or_default()],
+                            down,
+                        )?;
                     }
                 }
             }
@@ -72,7 +87,7 @@ pub fn send(Display { x, screen, .. }: &Display, strokes: &[Stroke]) -> Result<(
                     0,
                     [within(left, screen.width_in_pixels), within(top, screen.height_in_pixels)],
                 )?;
-                settle()?;
+                wait(MOVEMENT)?;
             }
             Stroke::Button { right, down } => button(if right { 3 } else { 1 }, down)?,
             Stroke::Scroll { sideways, forwards } => {
@@ -81,5 +96,5 @@ pub fn send(Display { x, screen, .. }: &Display, strokes: &[Stroke]) -> Result<(
             }
         }
     }
-    Ok(())
+    give_back(&mut borrowed)
 }

@@ -27,7 +27,10 @@ fn the_users_keys_go_at_once_and_a_models_wait_for_a_person() {
     rig.configure(&model.settings());
     let screen = Screen::start(&rig);
     let _terminal = terminal(&screen);
-    let has = |text: &str| eventually(text, || read(&rig, "typed") == text);
+    let has = |text: &str| {
+        eventually(text, || read(&rig, "typed").ends_with(&text[text.len() - 1..]));
+        assert_eq!(read(&rig, "typed"), text);
+    };
     assert_eq!(rig.ask("type Café & $HOME — ça va 日本"), SENT);
     assert_eq!([rig.ask("press tab twice"), rig.ask("press shift a")], [SENT; 2]);
     has("Café & $HOME — ça va 日本\t\tA");

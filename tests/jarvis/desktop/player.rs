@@ -23,10 +23,11 @@ fn mpv_plays_a_search_a_file_and_an_address_and_seeks() {
         )
         .json()
     };
+    play(&rig, "play the song long night -> Playing -01 Long_Night.wav.");
+    eventually("MPRIS has it", || rig.ask("what is playing").contains("Long_Night"));
     play(
         &rig,
-        "play the song long night -> Playing -01 Long_Night.wav.
-        pause the music -> Paused.
+        "pause the music -> Paused.
         skip to one minute -> Now at 1 minute.
         rewind 20 seconds -> Now at 40 seconds.",
     );
