@@ -142,6 +142,9 @@ impl Interface {
 
     async fn report_focus(&self, application: &str, title: &str) -> Result<(), Error> {
         check_length(application).and(check_length(title))?;
+        if self.0.settings().activity.enabled {
+            self.0.board.told_the_focus();
+        }
         Ok(self
             .0
             .world

@@ -61,10 +61,14 @@ async fn through_portal(
     let session = portal.create_session(Default::default()).await?;
     let wanted =
         [NewShortcut::new("talk", say!("hotkey-purpose")).preferred_trigger(&*chord.trigger())];
-    let bound =
-        portal.bind_shortcuts(&session, &wanted, None, Default::default()).await?.response();
-    let bound = bound.context("the desktop did not grant the shortcut")?;
-    let keys = bound.shortcuts().first().map_or("", |shortcut| shortcut.trigger_description());
+    // GNOME 48.0 reports a failure although it has bound the keys, so they are asked for instead.
+    portal.bind_shortcuts(&session, &wanted, None, Default::default()).await?;
+    let bound = portal.list_shortcuts(&session, Default::default()).await?.response()?;
+    let keys = bound
+        .shortcuts()
+        .first()
+        .context("the desktop did not grant the shortcut")?
+        .trigger_description();
     output.note(format!("Hold to talk: {keys}"))?;
     // When both are waiting, the key went down first.
     let changes = stream::select_with_strategy(downs, ups, |(): &mut ()| stream::PollNext::Left);

@@ -1,7 +1,8 @@
 //! The latest turns, and a number that changes whenever anything that a panel shows does.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast::error::RecvError;
@@ -19,7 +20,11 @@ const SETTLE: Duration = Duration::from_millis(30);
 
 /// It is kept only in memory.
 #[derive(Clone)]
-pub struct Board(watch::Sender<Shown>);
+pub struct Board {
+    shown: watch::Sender<Shown>,
+    /// When an applet last reported the focused window.
+    focus_report: Arc<Mutex<Option<Instant>>>,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Shown {
@@ -57,18 +62,34 @@ impl Default for Board {
     fn default() -> Self {
         // So that a number from before a restart is out of date.
         let revision = fastrand::u32(1..1 << 30);
-        Self(watch::Sender::new(Shown { revision, ..Shown::default() }))
+        Self {
+            shown: watch::Sender::new(Shown { revision, ..Shown::default() }),
+            focus_report: Arc::default(),
+        }
     }
 }
 
 impl Board {
     pub(super) fn shown(&self) -> Shown {
-        self.0.borrow().clone()
+        self.shown.borrow().clone()
+    }
+
+    /// Notes that an applet has reported the focused window.
+    pub fn told_the_focus(&self) {
+        *self.focus_report.lock().expect("nothing panics with it") = Some(Instant::now());
+    }
+
+    /// Whether one does so, which it does every minute.
+    pub fn is_told_the_focus(&self) -> bool {
+        self.focus_report
+            .lock()
+            .expect("nothing panics with it")
+            .is_some_and(|last| last.elapsed().as_secs() < 90)
     }
 
     /// Waits until the revision is another than `seen`.
     pub async fn changed_from(&self, seen: u32) {
-        self.0.subscribe().wait_for(|shown| shown.revision != seen).await.ok();
+        self.shown.subscribe().wait_for(|shown| shown.revision != seen).await.ok();
         tokio::time::sleep(SETTLE).await;
     }
 
@@ -94,7 +115,7 @@ impl Board {
             }
             let has_forgotten = std::mem::replace(&mut epoch, world.memory.epoch()) != epoch;
             let is_listening = snapshot.borrow().state == State::Listening;
-            self.0.send_modify(|shown| {
+            self.shown.send_modify(|shown| {
                 shown.revision += 1;
                 if has_forgotten {
                     shown.turns.retain(|turn| turn.outcome.is_none());

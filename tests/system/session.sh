@@ -11,7 +11,7 @@ soon() {
     if [ $SECONDS -ge $deadline ]; then
       "${@:2}" || true
       shoot failure
-      journalctl --user --no-pager -n 40 -o cat >&2
+      journalctl --user --no-pager -n 20 -o cat >&2
       echo "not ok: $1" >&2
       exit 1
     fi
@@ -54,9 +54,9 @@ drive_the_applet() {
   soon "the timer counts down" sees "11:5"
   jarvisctl task start --agent general "Plan a week of vegetarian dinners" >/dev/null
   soon "a task shows" sees "Plan a week of vegetarian dinners"
-  click Briefing
+  click "Topic watch"
   soon "a switch turns a routine on" prints "b true" busctl --user get-property org.jarvis.Assistant \
-    /org/jarvis/Assistant/routines/1 org.jarvis.Routine1 Enabled
+    /org/jarvis/Assistant/routines/3 org.jarvis.Routine1 Enabled
   shoot idle
 
   jarvisctl ask "add <b>milk</b> to my shopping list" >/dev/null

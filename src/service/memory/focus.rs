@@ -61,11 +61,14 @@ async fn watch(
     while let Some(line) = lines.next_line().await? {
         report(Some(Condition::Working(format!("following the display {display}"))));
         let (application, title): (String, String) = serde_json::from_str(&line)?;
-        assistant
-            .world
-            .memory
-            .focus(&application, &title, &assistant.settings().activity, Utc::now())
-            .await?;
+        // An applet calls the same window by another name.
+        if !assistant.board.is_told_the_focus() {
+            assistant
+                .world
+                .memory
+                .focus(&application, &title, &assistant.settings().activity, Utc::now())
+                .await?;
+        }
     }
     bail!("the display {display} cannot be reached")
 }

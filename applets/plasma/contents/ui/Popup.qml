@@ -72,6 +72,7 @@ Extras.Representation {
 
     contentItem: Components.ScrollView {
         id: scroll
+        Components.ScrollBar.horizontal.policy: Components.ScrollBar.AlwaysOff
         contentWidth: availableWidth
         contentHeight: body.implicitHeight + 2 * body.y
 
