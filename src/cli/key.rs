@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::output::Output;
-use crate::secrets::{self, Key, MOST_BYTES, Name};
+use crate::secrets::{self, MOST_BYTES, Name};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,7 +31,7 @@ pub enum Command {
 pub async fn run(command: Command, output: Output) -> Result<()> {
     match command {
         Command::Set { name, file } => {
-            let key = Key::new(&given_key(&name)?).map_err(|mistake| {
+            let key = name.key(&given_key(&name)?).map_err(|mistake| {
                 Exit::Invalid.because(format!("{mistake}; nothing was changed"))
             })?;
             let place = if file {

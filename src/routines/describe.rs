@@ -104,6 +104,12 @@ impl Event {
             Self::Startup => say!("on-startup"),
             Self::FirstWake => say!("on-first-wake"),
             Self::Quiet { seconds } => say!("on-quiet", length = duration(*seconds)),
+            Self::Change { thing, state } => say!("on-change", thing = thing, state = state),
+            Self::Message { topic, payload: None } => say!("on-message", topic = topic),
+            Self::Message { topic, payload: Some(payload) } => {
+                say!("on-message-of", topic = topic, payload = payload)
+            }
+            Self::Meeting { seconds } => say!("on-meeting", length = duration(*seconds)),
             Self::Resume => say!("on-resume"),
             Self::Signal { name } => say!("on-signal", name = name),
             Self::Limits { limits } => {
@@ -127,6 +133,7 @@ impl Problem {
             Self::Past => say!("time-past"),
             Self::TooOften => say!("too-often"),
             Self::TooFar => say!("too-far"),
+            Self::BadTopic => say!("bad-topic"),
             Self::BadCrontab => say!("bad-crontab"),
         }
     }

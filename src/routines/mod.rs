@@ -100,6 +100,12 @@ pub enum Event {
     Limits { limits: Vec<Limit> },
     /// A program has called `Signal` with this name.
     Signal { name: String },
+    /// A thing in the home has come into this state.
+    Change { thing: String, state: String },
+    /// An MQTT message has come on this topic, with this payload if one is given.
+    Message { topic: String, payload: Option<String> },
+    /// A meeting begins in this many seconds.
+    Meeting { seconds: u64 },
 }
 
 impl Record for Routine {
@@ -160,9 +166,12 @@ impl Routine {
         self.schedule().is_some_and(Schedule::is_once)
     }
 
-    /// Whether the user chose the very time that it fires, so that quiet hours do not hold it.
+    /// Whether the user chose the very moment that it fires, so that quiet hours do not hold it.
     pub fn was_asked_for(&self) -> bool {
-        self.kind == Kind::Alarm || self.schedule().is_some_and(Schedule::names_its_times)
+        use Event::{Change, Meeting, Message};
+        matches!(self.trigger, Trigger::Event(Change { .. } | Message { .. } | Meeting { .. }))
+            || self.kind == Kind::Alarm
+            || self.schedule().is_some_and(Schedule::names_its_times)
     }
 
     /// A firing that is found this late, after sleep or downtime, is missed.

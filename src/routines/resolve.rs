@@ -38,6 +38,7 @@ pub enum Problem {
     TooOften,
     TooFar,
     BadCrontab,
+    BadTopic,
 }
 
 /// Reads `text` as said at `now`: a time, a repeat, an event or a crontab line.
@@ -53,8 +54,18 @@ pub fn resolve(text: &str, lean: Lean, now: &DateTime<impl TimeZone>) -> Result<
         let once = Schedule::Instant(instant.to_utc());
         return if instant > *now { Ok(Trigger::Schedule(once)) } else { Err(Problem::Past) };
     } else if let Some(event) = language::read("event", text) {
-        if let Event::Quiet { seconds } = event {
-            repeat(seconds)?;
+        match &event {
+            Event::Quiet { seconds } => _ = repeat(*seconds)?,
+            Event::Meeting { seconds: ..SHORTEST_REPEAT_SECONDS } => {
+                return Err(Problem::Unreadable);
+            }
+            Event::Meeting { seconds } => _ = within_reach(*seconds)?,
+            Event::Message { topic, .. }
+                if !rumqttc::valid_filter(topic) || topic.contains(char::is_control) =>
+            {
+                return Err(Problem::BadTopic);
+            }
+            _ => {}
         }
         return Ok(Trigger::Event(event));
     }

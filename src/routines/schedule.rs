@@ -66,6 +66,25 @@ pub enum Times {
 }
 
 impl Schedule {
+    /// Its days as an iCalendar RRULE, if it has one time on each of them.
+    pub fn rrule(&self) -> Option<String> {
+        let Self::Repeating { days, times: Times::At(_) } = self else { return None };
+        Some(match days {
+            Days::Daily { step, .. } => format!("FREQ=DAILY;INTERVAL={step}"),
+            Days::Weekly { step, weekdays, .. } => {
+                let days: Vec<_> =
+                    weekdays.iter().map(|day| day.to_string()[..2].to_uppercase()).collect();
+                format!("FREQ=WEEKLY;INTERVAL={step};BYDAY={}", days.join(","))
+            }
+            Days::Monthly { step, day: 31, .. } => {
+                format!("FREQ=MONTHLY;INTERVAL={step};BYMONTHDAY=-1")
+            }
+            Days::Monthly { step, day, .. } => {
+                format!("FREQ=MONTHLY;INTERVAL={step};BYMONTHDAY={day}")
+            }
+        })
+    }
+
     /// Whether it has only one occurrence.
     pub fn is_once(&self) -> bool {
         matches!(self, Self::Instant(_) | Self::Once(_))

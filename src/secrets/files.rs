@@ -13,12 +13,12 @@ use crate::config::{edit, paths::Paths};
 /// The key that systemd passed to this service. Who may read it is systemd's business.
 pub fn credential(name: &Name) -> Result<Option<Key>> {
     let folder = std::env::var_os("CREDENTIALS_DIRECTORY").filter(|folder| !folder.is_empty());
-    folder.map_or(Ok(None), |folder| load(&Path::new(&folder).join(&name.0), 0))
+    folder.map_or(Ok(None), |folder| load(Path::new(&folder), name, 0))
 }
 
 /// The key in the user's folder, unless others could have read or changed it.
 pub fn read(name: &Name) -> Result<Option<Key>> {
-    load(&folder()?.join(&name.0), 0o077)
+    load(&folder()?, name, 0o077)
 }
 
 /// Replaces the key's file in one step.
@@ -44,7 +44,8 @@ fn folder() -> Result<PathBuf> {
     Ok(Paths::from_environment()?.config().join("keys"))
 }
 
-fn load(path: &Path, forbidden_mode: u32) -> Result<Option<Key>> {
+fn load(folder: &Path, name: &Name, forbidden_mode: u32) -> Result<Option<Key>> {
+    let path = &folder.join(&name.0);
     let load = || {
         let Some(about) = unless_absent(fs::metadata(path))? else { return Ok(None) };
         ensure!(about.is_file(), "it is not a file");
@@ -54,7 +55,7 @@ fn load(path: &Path, forbidden_mode: u32) -> Result<Option<Key>> {
         );
         let mut bytes = Vec::new();
         File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Key::new(&bytes).map(Some)
+        name.key(&bytes).map(Some)
     };
     load().with_context(|| path.display().to_string())
 }

@@ -124,7 +124,7 @@ impl Keyring {
         };
         let item = ItemProxy::new(&self.bus, path).await?;
         let ((_, _, value, _),) = item.get_secret(&self.session).await?;
-        Key::new(&value).map(Some)
+        name.key(&value).map(Some)
     }
 
     /// Puts the key in the default collection, asking for that to be unlocked if need be.

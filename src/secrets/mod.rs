@@ -13,6 +13,9 @@ use self::keyring::{Keyring, Unlock};
 /// Room for the longest bearer tokens.
 pub const MOST_BYTES: usize = 8192;
 
+/// How the name of each connection's key begins. Such a key may be any password.
+pub const CONNECTION: &str = "connection-";
+
 /// What a key is kept under. It is safe as the name of a file.
 #[derive(Clone)]
 pub struct Name(String);
@@ -28,6 +31,19 @@ impl Name {
         );
         Ok(Self(name.into()))
     }
+
+    /// `bytes` as a key to keep under this name. The error never quotes them.
+    pub fn key(&self, bytes: &[u8]) -> Result<Key> {
+        if !self.0.starts_with(CONNECTION) {
+            return Key::new(bytes);
+        }
+        let password = str::from_utf8(bytes).unwrap_or_default().trim_matches(['\r', '\n']);
+        ensure!(
+            (1..=MOST_BYTES).contains(&password.len()) && !password.contains(char::is_control),
+            "a password is one line of up to {MOST_BYTES} bytes"
+        );
+        Ok(Key(password.into()))
+    }
 }
 
 impl fmt::Display for Name {
@@ -36,7 +52,7 @@ impl fmt::Display for Name {
     }
 }
 
-/// A key that fits in an HTTP header. It has no `Debug` or `Display`, so it cannot be logged.
+/// A key that fits in an HTTP header, or a password. It has no `Debug` or `Display`, so it cannot be logged.
 pub struct Key(String);
 
 impl Key {
@@ -95,6 +111,11 @@ pub async fn keep(name: &Name, key: &Key) -> Result<Place> {
     }
     files::remove(name).context("the key is kept, but an older one hides it")?;
     Ok(Place::SecretService)
+}
+
+/// Keeps `key` where the last one was, so that a machine with nobody logged in still has it.
+pub async fn replace(name: &Name, key: &Key) -> Result<Place> {
+    if files::read(name)?.is_some() { keep_in_file(name, key).await } else { keep(name, key).await }
 }
 
 /// Keeps `key` in a file, which can be read with nobody logged in.

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::connected::todo::Remote;
 use super::undo::Reversal;
 use super::{Attempt, Context, Detail, Effect, Nothing, Outcome, Tool, ask, done, fail, names};
 use crate::language::wording::{all_of, one_of};
-use crate::store::{Id, Record};
+use crate::store::{Draft, Id, Record};
 use crate::{language, say};
 
 const MOST_LISTS: usize = 100;
@@ -94,6 +95,41 @@ fn find(name: Option<&str>, items: &[String], context: &Context) -> Result<List,
     }
 }
 
+/// Where a list is kept while it is being changed.
+enum Shelf {
+    Here(Draft<List>),
+    Server(Remote),
+}
+
+impl Shelf {
+    /// The list with this name if it lives on the calendar's server, and the shelf for it.
+    async fn of(name: Option<&str>, context: &Context) -> Result<(Self, Option<List>), Outcome> {
+        Ok(match on_server(name, context).await? {
+            Some((list, remote)) => (Self::Server(remote), Some(list)),
+            None => (Self::Here(context.world.lists.draft().await), None),
+        })
+    }
+
+    async fn save(self, list: List, outcome: Outcome, context: &Context) -> Attempt {
+        match self {
+            Self::Server(remote) => remote.save(&list.items, outcome, context).await,
+            Self::Here(mut draft) => {
+                draft.put(list);
+                Ok(outcome.undone_by(Reversal::Lists(draft.commit().await?)))
+            }
+        }
+    }
+}
+
+async fn on_server(
+    name: Option<&str>,
+    context: &Context,
+) -> Result<Option<(List, Remote)>, Outcome> {
+    let Some(name) = name.map(usual) else { return Ok(None) };
+    let remote = Remote::open(&name, context).await?;
+    Ok(remote.map(|remote| (List { id: 0, name, items: remote.items() }, remote)))
+}
+
 fn fresh(name: &str, id: Id, context: &Context) -> Result<List, Outcome> {
     if context.world.lists.count() >= MOST_LISTS || !(1..=LONGEST_ITEM).contains(&name.trim().len())
     {
@@ -120,12 +156,13 @@ async fn add(Things { list: name, items }: Things, context: Context) -> Attempt 
     } else if items.len() > MOST_ITEMS || items.iter().any(|item| item.len() > LONGEST_ITEM) {
         return Err(over_limit());
     }
-    let mut draft = context.world.lists.draft().await;
+    let (mut shelf, remote) = Shelf::of(name.as_deref(), &context).await?;
     let name = name.or_else(|| (context.world.lists.count() == 0).then(|| say!("first-list")));
-    let mut list = match (find(name.as_deref(), &[], &context), name) {
-        (Err(_), Some(name)) => fresh(&name, draft.new_id(), &context)?,
-        (found, _) => found?,
-    };
+    let mut list =
+        match (remote.map_or_else(|| find(name.as_deref(), &[], &context), Ok), name, &mut shelf) {
+            (Err(_), Some(name), Shelf::Here(draft)) => fresh(&name, draft.new_id(), &context)?,
+            (found, ..) => found?,
+        };
     let (mut added, mut there) = (vec![], vec![]);
     for item in items.into_iter().map(String::from) {
         if list.items.iter().any(|old| names::same(old, &item)) {
@@ -146,17 +183,16 @@ async fn add(Things { list: name, items }: Things, context: Context) -> Attempt 
         reply = format!("{reply} {}", say!("had-already", items = all_of(&there)));
     }
     let outcome = done(reply).about("list", list.name.clone()).about("items", added);
-    draft.put(list);
-    Ok(outcome.undone_by(Reversal::Lists(draft.commit().await?)))
+    shelf.save(list, outcome, &context).await
 }
 
 async fn remove(Things { list, items }: Things, context: Context) -> Attempt {
-    let mut draft = context.world.lists.draft().await;
+    let (shelf, remote) = Shelf::of(list.as_deref(), &context).await?;
     if items.is_empty() {
         return Err(ask(Detail::Items, say!("ask-remove")));
     }
     let (mut list, mut removed, mut absent) =
-        (find(list.as_deref(), &items, &context)?, vec![], vec![]);
+        (remote.map_or_else(|| find(list.as_deref(), &items, &context), Ok)?, vec![], vec![]);
     for item in items {
         match &list.matching(&item)[..] {
             [] => absent.push(item),
@@ -175,12 +211,16 @@ async fn remove(Things { list, items }: Things, context: Context) -> Attempt {
         [say!("removed", items = all_of(&removed), list = &list.name)].into_iter().chain(missing);
     let outcome = done(reply.collect::<Vec<_>>().join(" ")).about("list", list.name.clone());
     list.items.retain(|item| !removed.contains(item));
-    draft.put(list);
-    Ok(outcome.undone_by(Reversal::Lists(draft.commit().await?)))
+    shelf.save(list, outcome, &context).await
 }
 
 async fn show(Things { list, items }: Things, context: Context) -> Attempt {
-    let list = find(list.as_deref(), &items, &context).map_err(Outcome::into_answer)?;
+    let remote = on_server(list.as_deref(), &context).await?.map(|(list, _)| list);
+    // Others may write to a list on a server.
+    let quotes = remote.is_some();
+    let list = remote
+        .map_or_else(|| find(list.as_deref(), &items, &context), Ok)
+        .map_err(Outcome::into_answer)?;
     let answer = |item: &String| match &list.matching(item)[..] {
         [] => say!("not-listed", items = item, list = &list.name),
         found => say!("listed", items = all_of(found), list = &list.name),
@@ -194,22 +234,22 @@ async fn show(Things { list, items }: Things, context: Context) -> Attempt {
         ),
         false => items.iter().map(answer).collect::<Vec<_>>().join(" "),
     };
-    Ok(done(reply).about("list", list.name))
+    Ok(Outcome { quotes, ..done(reply).about("list", list.name) })
 }
 
 async fn clear(Which { list }: Which, context: Context) -> Attempt {
-    let mut draft = context.world.lists.draft().await;
-    let list = find(list.as_deref(), &[], &context)?;
+    let (shelf, remote) = Shelf::of(list.as_deref(), &context).await?;
+    let list = remote.map_or_else(|| find(list.as_deref(), &[], &context), Ok)?;
     let reply = say!("cleared", list = &list.name, count = list.items.len());
     let outcome = done(reply).about("list", list.name.clone());
-    draft.put(List { items: vec![], ..list });
-    Ok(outcome.undone_by(Reversal::Lists(draft.commit().await?)))
+    shelf.save(List { items: vec![], ..list }, outcome, &context).await
 }
 
 async fn create(Which { list }: Which, context: Context) -> Attempt {
     let name = list.ok_or_else(|| ask(Detail::List, say!("ask-list-name")))?;
+    let remote = on_server(Some(&name), &context).await?.map(|(list, _)| list);
     let mut draft = context.world.lists.draft().await;
-    if let Ok(old) = find(Some(&name), &[], &context) {
+    if let Some(old) = remote.or_else(|| find(Some(&name), &[], &context).ok()) {
         let reply = say!("list-exists", list = &old.name, count = old.items.len());
         return Ok(done(reply).about("list", old.name));
     }
@@ -222,6 +262,9 @@ async fn create(Which { list }: Which, context: Context) -> Attempt {
 async fn delete(Which { list }: Which, context: Context) -> Attempt {
     let mut draft = context.world.lists.draft().await;
     let name = list.ok_or_else(|| ask(Detail::List, say!("ask-list")))?;
+    if Remote::names(&context).iter().any(|own| names::same(own, &usual(&name))) {
+        return Err(fail(say!("list-on-server")));
+    }
     let list = find(Some(&name), &[], &context)?;
     draft.remove(list.id);
     let reply = say!("list-deleted", list = list.name, count = list.items.len());
@@ -229,9 +272,13 @@ async fn delete(Which { list }: Which, context: Context) -> Attempt {
 }
 
 async fn names(_: Nothing, context: Context) -> Attempt {
-    let lists = context.world.lists.all().into_iter().map(|list| list.name);
+    let mut lists: Vec<String> =
+        context.world.lists.all().into_iter().map(|list| list.name).collect();
+    let remote = Remote::names(&context);
+    lists.retain(|name| !remote.contains(name));
+    lists.extend(remote);
     Ok(done(match lists.len() {
         0 => say!("no-lists"),
-        count => say!("lists", count = count, lists = all_of(&lists.collect::<Vec<_>>())),
+        count => say!("lists", count = count, lists = all_of(&lists)),
     }))
 }

@@ -128,7 +128,7 @@ impl Runner {
     async fn deliver(&self, Firing { routine, due, cause }: &Firing) -> bool {
         let place = self.places.acquire().await;
         let Some(outcome) = self.take_steps(routine).await else { return false };
-        if outcome.reply.is_empty() || self.is_old_news(routine, &outcome) {
+        if (outcome.reply.is_empty() && cause.is_none()) || self.is_old_news(routine, &outcome) {
             return true;
         }
         let words = cause.iter().chain([&outcome.reply]).cloned().collect::<Vec<_>>().join(" ");
@@ -138,6 +138,7 @@ impl Runner {
                 0 => say!("reminder", text = words),
                 _ => say!("late-reminder", time = wording::time(due.time(), clock), text = words),
             };
+            self.assistant.world.connections.outbox.send(spoken.clone()).ok();
             (self.remind(routine).await, spoken)
         } else {
             (notifications::tell(&routine.title(), &words, Timeout::Default).await, words)

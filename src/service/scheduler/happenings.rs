@@ -9,6 +9,7 @@ use tokio::sync::broadcast::error::RecvError;
 use crate::config::watch::Watcher;
 use crate::conversation::Channel;
 use crate::frontend::{Assistant, Notice};
+use crate::store::Id;
 
 /// chrono looks for a new zone only this often.
 const ZONE_CACHE: Duration = Duration::from_millis(1100);
@@ -18,6 +19,8 @@ pub enum Happening {
     Request,
     Resumed,
     Signal(String),
+    /// A connected service has seen this routine's event, and may have words on the cause.
+    Outside(Id, Option<String>),
     /// The clock was set, or the zone has changed.
     ClockChanged,
     /// The quiet hours may be different.
@@ -56,7 +59,20 @@ pub fn all(assistant: &Assistant) -> impl Stream<Item = Happening> + use<> {
         tokio::time::sleep(ZONE_CACHE).await;
         Some((Happening::ClockChanged, Some(watcher)))
     });
-    stream::select(notices, stream::select(zones, stream::once(resumes()).flatten()))
+    let outside =
+        stream::unfold(assistant.world.connections.fired.subscribe(), async |mut fired| {
+            loop {
+                match fired.recv().await {
+                    Ok((id, cause)) => return Some((Happening::Outside(id, cause), fired)),
+                    Err(RecvError::Lagged(_)) => {}
+                    Err(RecvError::Closed) => return None,
+                }
+            }
+        });
+    stream::select(
+        stream::select(notices, outside),
+        stream::select(zones, stream::once(resumes()).flatten()),
+    )
 }
 
 /// With no logind, as in a container, there are none.

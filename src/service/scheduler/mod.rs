@@ -159,6 +159,7 @@ impl Scheduler {
         match happening {
             Happening::Request => self.end_quiet_spell(),
             Happening::SettingsChanged => {}
+            Happening::Outside(id, cause) => self.occasion(vec![(id, cause)]).await,
             Happening::Resumed => self.on(|event| *event == Event::Resume).await,
             Happening::Woke if self.quiet_until().is_some() => {}
             Happening::Woke => self.on(|event| *event == Event::FirstWake).await,

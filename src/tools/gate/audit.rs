@@ -29,7 +29,9 @@ pub struct Entry {
 /// The reply does not wait for the disk, but entries are written in the order that they were made.
 pub fn record(context: &Context, call: &Call, caller: Caller, outcome: &'static str) {
     // Or the call that forgets something would keep it.
-    let is_private = context.off_the_record || call.tool.starts_with("memory.");
+    let is_private = context.off_the_record
+        || call.tool.starts_with("memory.")
+        || call.arguments.contains_key("pin");
     let (store, given) = (&context.world.store, serde_json::Value::from(call.arguments.clone()));
     let mut arguments = if is_private { WITHHELD.into() } else { given.to_string() };
     arguments.truncate(arguments.floor_char_boundary(LONGEST_ARGUMENTS));

@@ -42,6 +42,8 @@ pub struct Gate {
     own: BTreeMap<String, Arc<Tool>>,
     /// Those of other programs, which come and go.
     foreign: RwLock<BTreeMap<String, Arc<Tool>>>,
+    /// Those that the user has defined in the settings.
+    defined: RwLock<BTreeMap<String, Arc<Tool>>>,
     waiting: Waiting,
     observer: OnceLock<Box<dyn Fn(Passed) + Send + Sync>>,
 }
@@ -74,6 +76,7 @@ impl FromIterator<Tool> for Gate {
         Self {
             own: by_name(tools),
             foreign: RwLock::default(),
+            defined: RwLock::default(),
             waiting: Waiting::default(),
             observer: OnceLock::new(),
         }
@@ -89,6 +92,17 @@ impl Gate {
     pub fn offer(&self, mut tools: Vec<Tool>) {
         tools.retain(|tool| !self.own.contains_key(&tool.name));
         *self.foreign.write().expect("nothing panics with it") = by_name(tools);
+    }
+
+    /// Replaces all the tools that the user has defined. They hide another program's of the same name.
+    pub fn define(&self, tools: Vec<Tool>) {
+        *self.defined.write().expect("nothing panics with it") = by_name(tools);
+    }
+
+    fn others(&self) -> BTreeMap<String, Arc<Tool>> {
+        let all =
+            |tools: &RwLock<BTreeMap<_, _>>| tools.read().expect("nothing panics with it").clone();
+        all(&self.foreign).into_iter().chain(all(&self.defined)).collect()
     }
 
     /// Has `observer` told of each call from now on. There is only one.
@@ -115,16 +129,15 @@ impl Gate {
             effect: tool.effect,
             schema: (tool.schema)(),
         };
-        self.own
-            .values()
-            .chain(self.foreign.read().expect("nothing panics with it").values())
-            .map(describe)
-            .collect()
+        self.own.values().chain(self.others().values()).map(describe).collect()
     }
 
     fn find(&self, name: &str) -> Result<Arc<Tool>, String> {
-        let foreign = || self.foreign.read().expect("nothing panics with it").get(name).cloned();
-        self.own.get(name).cloned().or_else(foreign).ok_or_else(|| say!("no-tool", name = name))
+        let among = |tools: &RwLock<BTreeMap<String, Arc<Tool>>>| {
+            tools.read().expect("nothing panics with it").get(name).cloned()
+        };
+        let other = || among(&self.defined).or_else(|| among(&self.foreign));
+        self.own.get(name).cloned().or_else(other).ok_or_else(|| say!("no-tool", name = name))
     }
 
     /// Those that can work, and that the user has not turned off.

@@ -16,13 +16,17 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The areas and tools that give nothing of the user's away, and can spoil little.
-const HARMLESS: [&str; 16] = [
+const HARMLESS: [&str; 20] = [
     "timer.",
     "alarm.",
     "clock.",
     "weather.",
     "news.headlines",
     "media.",
+    "spotify.",
+    "home.switch",
+    "home.set",
+    "home.media",
     "volume.",
     "calculate.",
     "chance.",

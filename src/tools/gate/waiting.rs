@@ -22,10 +22,11 @@ pub struct Pending {
     pub description: String,
     /// When it lapses.
     pub expires: DateTime<Utc>,
+    /// The turn that made it.
+    pub turn: Option<u64>,
     pub(super) call: Call,
     pub(super) caller: Caller,
     off_the_record: bool,
-    turn: Option<u64>,
 }
 
 impl Pending {

@@ -4,7 +4,8 @@ use chrono::{DateTime, Local, Utc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::routines::{self, Kind, Lean, Problem, Routine, Schedule, Step, Trigger};
+use crate::connections::{Service, Trouble};
+use crate::routines::{self, Event, Kind, Lean, Problem, Routine, Schedule, Step, Trigger};
 use crate::say;
 use crate::tasks::Order;
 use crate::tools::undo::Reversal;
@@ -110,6 +111,14 @@ pub fn resolve(
 
 /// Refuses a routine that is too large, or that would do nothing.
 pub fn check(routine: &Routine, context: &Context) -> Result<(), Outcome> {
+    let service = match routine.trigger {
+        Trigger::Event(Event::Message { .. }) => Some(Service::Mqtt),
+        Trigger::Event(Event::Meeting { .. }) => Some(Service::Calendar),
+        _ => None,
+    };
+    if let Some(service) = service.filter(|service| !service.is_in(&context.settings.connections)) {
+        return Err((service, Trouble::Off).into());
+    }
     for step in &routine.steps {
         if let Step::Task(text) = step {
             task::check(&Order::parse(text), context)?;

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 
 use self::choice::Choice;
 use self::create::{NewAlarm, NewReminder, NewRoutine, plan};
-pub use self::create::{add_one, plan_one, remind_again};
+pub use self::create::{add_one, plan_one, remind_again, resolve};
 use super::Effect::{Reads, Reversible};
 use super::{Attempt, Context, Tool, fail};
 use crate::routines::Kind;

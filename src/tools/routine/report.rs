@@ -6,6 +6,7 @@ use super::choice::Choice;
 use crate::language::wording;
 use crate::routines::{Kind, Missed, Routine};
 use crate::say;
+use crate::tools::connected::agenda;
 use crate::tools::{Attempt, Context, Nothing, Outcome, done};
 
 const READ_AT_ONCE: usize = 10;
@@ -52,13 +53,13 @@ pub async fn due(_: Nothing, context: Context) -> Attempt {
         .iter()
         .map(|(time, title)| say!("moment", day = title, time = wording::time(*time, clock)));
     let due = say!("due-today", count = due.len(), items = series(items));
-    Ok(done(
-        [due]
-            .into_iter()
-            .chain(missed_within(TimeDelta::days(1), &context))
-            .collect::<Vec<_>>()
-            .join(" "),
-    ))
+    let sentences: Vec<_> =
+        [due].into_iter().chain(missed_within(TimeDelta::days(1), &context)).collect();
+    // A calendar that cannot be read is a part of the answer, and no failure of it.
+    let events = agenda::today(&context).await.map(Outcome::into_answer);
+    let outcome =
+        Outcome::together(events.iter().cloned().chain([done(sentences.join(" "))]).collect());
+    Ok(Outcome { quotes: events.is_some(), ..outcome })
 }
 
 pub async fn missed(_: Nothing, context: Context) -> Attempt {

@@ -1,0 +1,281 @@
+//! The entities and rooms of a home, and which of them some words mean.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::language::household::{self, distance};
+use crate::language::wording::short_line;
+use crate::language::{ENGLISH, fold};
+
+/// The domains that Jarvis can read or work.
+const DOMAINS: [&str; 14] = [
+    "alarm_control_panel",
+    "binary_sensor",
+    "climate",
+    "cover",
+    "fan",
+    "humidifier",
+    "input_boolean",
+    "light",
+    "lock",
+    "media_player",
+    "scene",
+    "script",
+    "sensor",
+    "switch",
+];
+const LONGEST_NAME: usize = 80;
+
+/// An entity as it is now.
+#[derive(Clone, Debug, Deserialize)]
+pub struct State {
+    pub entity_id: String,
+    pub state: String,
+    #[serde(default)]
+    pub attributes: Value,
+}
+
+#[derive(Default)]
+pub struct House {
+    pub states: BTreeMap<String, State>,
+    pub(super) registry: Registry,
+    /// Whether names or rooms have changed since the registry was read.
+    pub is_stale: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Registry {
+    pub areas: Vec<Area>,
+    pub devices: Vec<Device>,
+    /// An entity with no unique id has no entry.
+    pub entities: HashMap<String, Option<Entry>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Area {
+    area_id: String,
+    name: String,
+    #[serde(default)]
+    aliases: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Device {
+    id: String,
+    area_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Entry {
+    area_id: Option<String>,
+    device_id: Option<String>,
+    #[serde(default)]
+    aliases: Vec<Option<String>>,
+    hidden_by: Option<String>,
+    entity_category: Option<String>,
+}
+
+/// An entity that the user may speak of.
+#[derive(Clone)]
+pub struct Thing {
+    pub now: State,
+    /// Its own name, and then its aliases.
+    pub names: Vec<String>,
+    pub room: Option<String>,
+}
+
+/// Why some words mean nothing, or too much.
+pub enum Miss {
+    NoSuchRoom(String),
+    /// There is no such thing, or none in this room.
+    NoSuchThing(Option<String>),
+    WhichRoom,
+}
+
+impl State {
+    pub fn domain(&self) -> &str {
+        self.entity_id.split('.').next().unwrap_or_default()
+    }
+
+    pub fn name(&self) -> String {
+        short_line(self.text("friendly_name").unwrap_or(&self.entity_id), LONGEST_NAME)
+    }
+
+    pub fn text(&self, attribute: &str) -> Option<&str> {
+        self.attributes[attribute].as_str()
+    }
+
+    pub fn number(&self, attribute: &str) -> Option<f64> {
+        self.attributes[attribute].as_f64()
+    }
+
+    pub fn class(&self) -> &str {
+        self.text("device_class").unwrap_or_default()
+    }
+
+    pub fn is_known(&self) -> bool {
+        !["unavailable", "unknown"].contains(&&*self.state)
+    }
+
+    /// Whether it is in a `state` of `household.toml`.
+    pub fn is(&self, state: &str) -> bool {
+        match (self.domain(), state) {
+            ("binary_sensor", "open" | "unlocked" | "detected") => self.state == "on",
+            ("binary_sensor", "closed" | "locked" | "clear") => self.state == "off",
+            ("climate" | "media_player", "on") => self.is_known() && self.state != "off",
+            (_, "armed") => self.state.starts_with("armed"),
+            _ => self.state == state,
+        }
+    }
+
+    /// Whether opening it lets someone in.
+    pub fn is_a_way_in(&self) -> bool {
+        match self.domain() {
+            "cover" => {
+                ["garage", "gate", "door"].contains(&self.class()) || self.is_called_a_door()
+            }
+            domain => ["lock", "alarm_control_panel"].contains(&domain),
+        }
+    }
+
+    /// Not every integration gives its covers a class.
+    fn is_called_a_door(&self) -> bool {
+        self.class().is_empty()
+            && fold(&self.name()).split(' ').any(|word| ENGLISH.is("doors", word))
+    }
+
+    /// Whether it is of a `kind` of `household.toml`.
+    fn is_a(&self, kind: &str) -> bool {
+        match (kind, self.domain()) {
+            ("blind", "cover") => !self.is_a_way_in() && self.class() != "window",
+            ("garage", "cover") => self.class() == kind,
+            ("door", "lock") => true,
+            ("door", "cover" | "binary_sensor") => self.class() == kind,
+            ("tv", "media_player") => self.class() == kind,
+            ("temperature" | "humidity", "sensor") => self.class() == kind,
+            ("temperature" | "humidity", "climate") => {
+                self.number(&format!("current_{kind}")).is_some()
+            }
+            (kind, domain) => kind == domain,
+        }
+    }
+}
+
+/// Those of `all` with a name that is nearest to `wanted`, if it is within `most` slips.
+fn nearest<'a, T>(
+    all: impl IntoIterator<Item = &'a T>,
+    names: impl Fn(&T) -> Vec<String>,
+    wanted: &str,
+    most: usize,
+) -> Vec<&'a T> {
+    let measure = |one: &'a T| {
+        let slips = names(one).iter().filter_map(|name| distance(wanted, &fold(name))).min();
+        slips.filter(|&slips| slips <= most).map(|slips| (slips, one))
+    };
+    let near: Vec<_> = all.into_iter().filter_map(measure).collect();
+    let least = near.iter().map(|(slips, _)| *slips).min();
+    near.into_iter().filter(|(slips, _)| Some(*slips) == least).map(|(_, one)| one).collect()
+}
+
+impl House {
+    /// Neither what the user has hidden, nor a device's own settings and diagnostics.
+    pub fn things(&self) -> Vec<Thing> {
+        let Registry { areas, devices, entities } = &self.registry;
+        let devices: HashMap<_, _> = devices.iter().map(|one| (&one.id, &one.area_id)).collect();
+        let thing = |state: &State| {
+            let mut thing = Thing { now: state.clone(), names: vec![state.name()], room: None };
+            let Some(Some(entry)) = entities.get(&state.entity_id) else { return Some(thing) };
+            let of_device = || devices.get(entry.device_id.as_ref()?)?.as_ref();
+            let area = entry.area_id.as_ref().or_else(of_device);
+            thing.room =
+                areas.iter().find(|own| Some(&own.area_id) == area).map(|a| a.name.clone());
+            thing.names.extend(entry.aliases.iter().flatten().cloned());
+            (entry.hidden_by.is_none() && entry.entity_category.is_none()).then_some(thing)
+        };
+        self.states
+            .values()
+            .filter(|state| DOMAINS.contains(&state.domain()))
+            .filter_map(thing)
+            .collect()
+    }
+
+    /// Every name and alias of a room.
+    pub fn room_names(&self) -> Vec<String> {
+        self.registry.areas.iter().flat_map(Area::names).collect()
+    }
+
+    /// The proper name of the room that `words` mean.
+    pub fn room(&self, words: &str) -> Option<String> {
+        let found = nearest(&self.registry.areas, Area::names, &fold(words), usize::MAX);
+        found.first().map(|area| area.name.clone())
+    }
+
+    /// Whether a thing, or any member of the group or the scene that it is, lets someone in.
+    pub fn guards_a_way_in(&self, state: &State) -> bool {
+        let (mut pending, mut seen) = (vec![state], std::collections::HashSet::new());
+        while let Some(state) = pending.pop() {
+            if state.is_a_way_in() {
+                return true;
+            }
+            let members = state.attributes["entity_id"].as_array().into_iter().flatten();
+            let members = members.filter_map(Value::as_str).filter(|id| seen.insert(*id));
+            pending.extend(members.filter_map(|id| self.states.get(id)));
+        }
+        false
+    }
+
+    /// The things that `name` means, of those that `suit`, and whether it means them all at once.
+    ///
+    /// A kind such as "lights" means those in `room`, or else those `here`, unless `everywhere`.
+    pub fn find(
+        &self,
+        name: &str,
+        room: Option<&str>,
+        (here, everywhere): (&str, bool),
+        suit: impl Fn(&State) -> bool,
+    ) -> Result<(Vec<Thing>, bool), Miss> {
+        let named = |room: &str| self.room(room).ok_or_else(|| Miss::NoSuchRoom(room.into()));
+        let (mut room, here) = (room.map(named).transpose()?, self.room(here));
+        let (mut things, mut name) = (self.things(), fold(name));
+        things.retain(|thing| suit(&thing.now) && (room.is_none() || thing.room == room));
+        let called = |things: &[Thing], name: &str, slips| {
+            let mut found = nearest(things, |thing| thing.names.clone(), name, slips);
+            if here.is_some() && found.iter().any(|thing| thing.room == here) {
+                found.retain(|thing| thing.room == here);
+            }
+            (!found.is_empty()).then(|| (found.into_iter().cloned().collect(), false))
+        };
+        // A lamp that is called "Lights" must not take the word from the others.
+        if let Some(found) = called(&things, &name, 0).filter(|_| household::kind(&name).is_none())
+        {
+            return Ok(found);
+        }
+        let (whole, all) = (name.clone(), things.clone());
+        let mut splits = whole.rmatch_indices(' ').map(|(at, _)| whole.split_at(at));
+        if let Some((own, rest)) = splits.find_map(|(first, rest)| Some((self.room(first)?, rest)))
+        {
+            (room, name) = (Some(own), rest.trim().into());
+            things.retain(|thing| thing.room == room);
+        }
+        let mut of_kind = things.clone();
+        of_kind.retain(|thing| household::kind(&name).is_some_and(|kind| thing.now.is_a(kind)));
+        if room.is_none() && !everywhere && of_kind.len() > 1 {
+            of_kind.retain(|thing| here.is_some() && thing.room == here);
+            return if of_kind.is_empty() { Err(Miss::WhichRoom) } else { Ok((of_kind, true)) };
+        } else if !of_kind.is_empty() {
+            return Ok((of_kind, true));
+        }
+        let found = called(&things, &name, usize::MAX).or_else(|| called(&all, &whole, usize::MAX));
+        let ends_so = |own: &String| fold(own).ends_with(&format!(" {name}"));
+        things.retain(|thing| thing.names.iter().any(ends_so));
+        found.or((!things.is_empty()).then_some((things, false))).ok_or(Miss::NoSuchThing(room))
+    }
+}
+
+impl Area {
+    fn names(&self) -> Vec<String> {
+        [&self.name].into_iter().chain(&self.aliases).cloned().collect()
+    }
+}

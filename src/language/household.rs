@@ -1,0 +1,159 @@
+//! The part of the vocabulary that is the user's own: what is connected, and the names in the home.
+//!
+//! Like the lexicon, it is one for the whole process, since hearing, commands and routines all read
+//! sentences. With nothing connected it is empty, and takes no sentence from a chat model.
+
+use std::collections::BTreeSet;
+use std::sync::RwLock;
+
+use super::{ENGLISH, fold};
+
+/// A name may have one slip for each so many letters, up to [`MOST_SLIPS`].
+const LETTERS_TO_A_SLIP: usize = 6;
+const MOST_SLIPS: usize = 2;
+
+static KNOWN: RwLock<Known> =
+    RwLock::new(Known { connected: BTreeSet::new(), things: Vec::new(), rooms: Vec::new() });
+
+struct Known {
+    connected: BTreeSet<String>,
+    /// Each name, and the domain of its entity.
+    things: Vec<(String, String)>,
+    rooms: Vec<String>,
+}
+
+fn known<T>(read: impl FnOnce(&Known) -> T) -> T {
+    read(&KNOWN.read().expect("nothing panics with it"))
+}
+
+/// Turns on or off the sentences that need this.
+pub fn provide(need: &str, is_there: bool) {
+    let connected = &mut KNOWN.write().expect("nothing panics with it").connected;
+    if is_there {
+        connected.insert(need.into())
+    } else {
+        connected.remove(need)
+    };
+}
+
+/// Whether the sentences that need this are on.
+pub fn has(need: &str) -> bool {
+    known(|known| known.connected.contains(need))
+}
+
+/// Replaces the names of the things in the home, each with its domain, and those of the rooms.
+pub fn learn(things: &[(String, String)], rooms: &[String]) {
+    let mut things: Vec<_> =
+        things.iter().map(|(name, domain)| (fold(name), domain.clone())).collect();
+    // A switch that is called "Alarm" must not take "turn off the alarm".
+    things.retain(|(name, _)| name.split(' ').any(|word| !ENGLISH.is("not_names", word)));
+    let rooms = rooms.iter().map(|room| fold(room)).collect();
+    let mut known = KNOWN.write().expect("nothing panics with it");
+    (known.things, known.rooms) = (things, rooms);
+}
+
+/// How many slips lie between two folded names, unless they are too far apart to be one.
+pub fn distance(said: &str, name: &str) -> Option<usize> {
+    let letters = |text: &str| text.bytes().filter(|&byte| byte != b' ').count();
+    let allowed = (letters(name) / LETTERS_TO_A_SLIP).min(MOST_SLIPS);
+    if letters(said).abs_diff(letters(name)) > allowed {
+        return None;
+    }
+    // "Lamp 2" is no slip for "lamp 3", nor "the lamp" or "lamp on" for a name.
+    let digits = |text: &str| text.replace(|sign: char| !sign.is_ascii_digit(), "");
+    let slips = strsim::levenshtein(&said.replace(' ', ""), &name.replace(' ', ""));
+    let is_own = |word| !ENGLISH.is("not_names", word) || name.split(' ').any(|own| own == word);
+    let is_slip =
+        || slips <= allowed && digits(said) == digits(name) && said.split(' ').all(is_own);
+    (slips == 0 || is_slip()).then_some(slips)
+}
+
+/// The kind of thing that folded words such as "lights" name.
+pub fn kind(words: &str) -> Option<&'static str> {
+    ENGLISH.value("appliance", words)
+}
+
+/// The hue and saturation of a colour.
+pub fn colour(name: &str) -> Option<(f64, f64)> {
+    Some(match ENGLISH.value("colour", &fold(name))? {
+        "red" => (0.0, 100.0),
+        "orange" => (30.0, 100.0),
+        "yellow" => (55.0, 100.0),
+        "green" => (120.0, 100.0),
+        "cyan" => (180.0, 100.0),
+        "blue" => (240.0, 100.0),
+        "purple" => (275.0, 100.0),
+        "pink" => (330.0, 60.0),
+        "warm" => (30.0, 55.0),
+        _ => (0.0, 0.0),
+    })
+}
+
+/// Whether `words` fill a slot of this `kind`: a `room`, any `thing`, an `opening` or a `scene`.
+pub(super) fn fills(kind: &str, words: &[&str]) -> bool {
+    match kind {
+        "room" => is_room(words),
+        // "Open Spotify" and "start Firefox" are not for a thing that happens to have that name.
+        "opening" => is_thing(words, &["cover", "lock"]),
+        "scene" => is_named(words, &["scene", "script"]),
+        _ => is_thing(words, &[]),
+    }
+}
+
+fn is_room(words: &[&str]) -> bool {
+    let said = words.join(" ");
+    known(|known| known.rooms.iter().any(|room| distance(&said, room).is_some()))
+}
+
+/// Among the things of these `domains`, or of any if there are none.
+fn is_named(words: &[&str], domains: &[&str]) -> bool {
+    let said = words.join(" ");
+    let fits = |(name, domain): &(String, String)| {
+        (domains.is_empty() || domains.contains(&&**domain)) && distance(&said, name).is_some()
+    };
+    known(|known| known.things.iter().any(fits))
+}
+
+/// A name in the home or a kind of thing, perhaps after a room, or what can only be meant as one.
+fn is_thing(words: &[&str], domains: &[&str]) -> bool {
+    let is_kind = |words: &[&str]| kind(&words.join(" ")).is_some();
+    let is_in_a_room =
+        |at| is_room(&words[..at]) && (is_named(&words[at..], domains) || is_kind(&words[at..]));
+    let is_unknown_fixture = || {
+        words.last().is_some_and(|last| ENGLISH.is("fixtures", last))
+            && words.len() <= 3
+            && !words.iter().any(|word| ENGLISH.is("not_names", word))
+    };
+    has("home")
+        && !ENGLISH.is("taken", &words.join(" "))
+        && (is_named(words, domains)
+            || is_kind(words)
+            || (1..words.len()).any(is_in_a_room)
+            || is_unknown_fixture())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn only_a_long_name_may_be_misheard() {
+        assert_eq!(distance("eco bee", "ecobee"), Some(0));
+        assert_eq!(distance("standing lights", "standing light"), Some(1));
+        assert_eq!(distance("fun", "fan"), None);
+        assert_eq!(distance("bedroom lamp 2", "bedroom lamp 3"), None);
+        assert_eq!(distance("standing light on", "standing light"), None);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn a_name_is_itself_and_never_another_number(name in "[a-z]{1,12}( [a-z]{1,8})?", number in 0..99) {
+            let numbered = format!("{name} {number}");
+            prop_assert_eq!(distance(&numbered, &numbered), Some(0));
+            prop_assert_eq!(distance(&numbered, &format!("{name} {}", number + 1)), None);
+        }
+    }
+}
