@@ -7,6 +7,7 @@ pub mod bus;
 pub mod cli;
 pub mod commands;
 pub mod config;
+pub mod connections;
 pub mod conversation;
 pub mod desktop;
 pub mod embedding;

@@ -116,6 +116,8 @@ enum Command {
     Mcp,
     /// Choose devices, a name, a town, a voice and a chat model, step by step
     Setup(setup::Options),
+    /// Connect the home, mail, a calendar, Spotify or a messenger, or test them
+    Connect(super::connect::Options),
     /// Keep or remove the key of a hosted model
     Key {
         #[command(subcommand)]
@@ -203,6 +205,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Read { source } => read::run(&source, &paths, output).await?,
         Command::Mcp => mcp::serve().await?,
         Command::Setup(options) => setup::run(options, &paths).await?,
+        Command::Connect(options) => return super::connect::run(options, &paths, output).await,
         Command::Key { command } => key::run(command, output).await?,
         Command::Confirm { number } => return gate::confirm(number, output).await,
         Command::Deny { number } => gate::deny(number, output).await?,

@@ -4,6 +4,7 @@ mod array;
 mod backup;
 mod calibrate;
 mod client;
+mod connect;
 mod dashboard;
 mod devices;
 mod doctor;

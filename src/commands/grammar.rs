@@ -12,10 +12,13 @@ use crate::tools::{Call, Detail};
 
 const SHARED: &str = include_str!("../../languages/en/grammar.toml");
 const COMMANDS: &str = include_str!("../../languages/en/commands.toml");
+const CONNECTIONS: &str = include_str!("../../languages/en/connections.toml");
+const HOUSEHOLD: &str = include_str!("../../languages/en/household.toml");
 const ROUTINE: &str = "routine.add";
 const TASK: &str = "task.start";
 
-pub static ENGLISH: LazyLock<Grammar> = LazyLock::new(|| load(&[SHARED, COMMANDS].concat()));
+pub static ENGLISH: LazyLock<Grammar> =
+    LazyLock::new(|| load(&[SHARED, CONNECTIONS, COMMANDS].concat()));
 
 /// Every rule that a command's pattern may use.
 pub static RULES: LazyLock<Rules> = LazyLock::new(|| {
@@ -23,7 +26,7 @@ pub static RULES: LazyLock<Rules> = LazyLock::new(|| {
     struct File {
         rules: Rules,
     }
-    let files = [SHARED, super::paraphrase::SOURCE].map(load::<File>);
+    let files = [SHARED, HOUSEHOLD, super::paraphrase::SOURCE].map(load::<File>);
     files.into_iter().flat_map(|file| file.rules).collect()
 });
 
@@ -69,6 +72,8 @@ pub struct Entry {
     /// Whether a chat model would do it better.
     #[serde(default)]
     pub without_a_model: bool,
+    /// What must be connected for it to count.
+    pub needs: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -156,6 +161,7 @@ impl<'a> Clause<'a> {
     }
 
     fn read(&self, entry: &'static Entry) -> Option<Exact> {
+        entry.needs.as_deref().is_none_or(language::household::has).then_some(())?;
         let (Match { mut fields, slots }, core) = self.find(&entry.sentences.0)?;
         // A time may be said in two places: "tomorrow, remind me at five".
         if let Some(Value::Array(pieces)) = fields.get("when") {

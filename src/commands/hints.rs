@@ -20,6 +20,7 @@ pub fn expectations() -> Expectations {
         let entries =
             ENGLISH.commands.iter().filter(|entry| entry.command != Command::Dismiss.name());
         let mut all: Vec<_> = entries
+            .filter(|entry| entry.needs.is_none())
             .flat_map(|entry| entry.sentences.0.sentences(MOST_WORDS_IN_A_SHORT_COMMAND))
             .collect();
         all.sort_unstable();

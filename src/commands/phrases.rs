@@ -29,6 +29,8 @@ impl Phrases {
             }
             let call = Call { tool: tool.clone(), arguments: with.clone() };
             match gate.check(&call) {
+                // The user defines these in the same settings.
+                Err(_) if tool.starts_with("mqtt.") => {}
                 // A slot may supply it.
                 Err(mistake)
                     if mistake.contains("missing field") && !pattern.kinds().is_empty() => {}

@@ -2,6 +2,7 @@
 
 pub mod chat;
 mod checks;
+pub mod connections;
 pub mod desktop;
 pub mod edit;
 pub mod file;

@@ -61,6 +61,9 @@ pub struct Settings {
     pub models: Vec<ModelSettings>,
     /// The `[web]` table.
     pub web: WebSettings,
+    /// The `[connections]` table.
+    #[serde(skip_serializing_if = "super::connections::Connected::is_empty")]
+    pub connections: super::connections::Connected,
     /// The `[[mcp]]` tables.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mcp: Vec<McpSettings>,

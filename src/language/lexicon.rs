@@ -7,13 +7,14 @@ use serde::Deserialize;
 
 use super::{Pattern, Rules};
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 7] = [
     include_str!("../../languages/en/words.toml"),
     include_str!("../../languages/en/times.toml"),
     include_str!("../../languages/en/sums.toml"),
     include_str!("../../languages/en/units.toml"),
     include_str!("../../languages/en/places.toml"),
     include_str!("../../languages/en/memory.toml"),
+    include_str!("../../languages/en/household.toml"),
 ];
 
 /// The English lexicon.

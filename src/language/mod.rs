@@ -1,6 +1,7 @@
 //! Reads and writes the user's language. Its words are in `languages/`, not here.
 
 mod duration;
+pub mod household;
 mod lexicon;
 mod numbers;
 pub mod passages;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{ENGLISH, Reader, When, duration, numbers};
 
 /// The kinds that are read here rather than described in a data file, with the most words of each.
-const BUILT_IN: [(&str, usize); 24] = [
+const BUILT_IN: [(&str, usize); 28] = [
     ("text", usize::MAX),
     ("task", usize::MAX),
     ("topic", usize::MAX),
@@ -34,6 +34,10 @@ const BUILT_IN: [(&str, usize); 24] = [
     ("preference", 20),
     ("file", 40),
     ("own", usize::MAX),
+    ("thing", 8),
+    ("opening", 8),
+    ("scene", 8),
+    ("room", 4),
 ];
 const LONGEST_NAME_WORD: usize = 40;
 
@@ -77,6 +81,9 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
         "items" => items(reader, range.clone()),
         "name" => is_name(&words).then(|| spelt(&words).into()),
         "place" => is_place(&words).then(written),
+        "thing" | "opening" | "scene" | "room" => {
+            super::household::fills(kind, &words).then(written)
+        }
         "seconds" => duration::seconds(&words).map(Value::from),
         "number" => numbers::number(&words).map(tidy),
         "amount" => numbers::amount(&words).map(tidy),

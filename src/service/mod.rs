@@ -4,6 +4,7 @@ mod alarm;
 mod cards;
 mod chat;
 mod confirmations;
+mod connections;
 mod ducking;
 mod effects;
 mod hardware;
@@ -70,6 +71,7 @@ pub async fn run(paths: Paths) -> Result<()> {
         tokio::select! {
             failure = assistant.board.follow(&assistant) => failure,
             failure = http::run(&assistant, door, |condition| report(Part::Http, condition)) => failure,
+            failure = connections::run(&assistant) => failure,
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,

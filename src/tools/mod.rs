@@ -4,6 +4,7 @@ mod activity;
 mod calculate;
 mod chance;
 mod clock;
+mod connected;
 mod document;
 mod gate;
 mod list;
@@ -34,6 +35,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::connected::own_tools;
 pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Passed, Pending};
 pub use self::outcome::{Assent, Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
@@ -86,6 +88,7 @@ pub fn built_in() -> Gate {
         calculate::tools,
         chance::tools,
         clock::tools,
+        connected::tools,
         document::tools,
         list::tools,
         machine::tools,

@@ -94,6 +94,16 @@ pub enum Detail {
     Address,
     /// The name or the path of a file.
     File,
+    /// Which thing in the home is meant.
+    Name,
+    /// Which room.
+    Room,
+    /// Whom a message is for.
+    Recipient,
+    /// Which service is to carry it.
+    Messenger,
+    /// Which event in the calendar is meant.
+    Event,
     /// Whether a call may run.
     Confirmation,
 }

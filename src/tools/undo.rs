@@ -36,6 +36,7 @@ pub enum Reversal {
     Forgot(Id),
     /// A note was written to this file, with this text.
     Wrote(std::path::PathBuf, String),
+    Connected(super::connected::Back),
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -111,6 +112,7 @@ async fn reverse_entry((id, reply, reversal): Entry, context: Context) -> Attemp
         Ok(Reversal::Learnt(id)) => memory::unlearn(id, &context).await?,
         Ok(Reversal::Forgot(id)) => Some(memory::bring_back(id, &context).await),
         Ok(Reversal::Wrote(path, text)) => document::unwrite(path, text).await,
+        Ok(Reversal::Connected(back)) => super::connected::take_back(back, &context).await,
         Err(_) => None,
     };
     world.store.with(move |db| db.execute("DELETE FROM undo WHERE id = ?1", [id])).await?;

@@ -48,6 +48,7 @@ pub struct World {
     pub memory: Arc<Memory>,
     /// Whether the user has locked the screen.
     pub screen: Screen,
+    pub(crate) connections: crate::connections::Connections,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -163,6 +164,7 @@ impl World {
             agents: watch::Sender::new(agents::shipped()),
             memory: Memory::load(store.clone()).await?,
             screen: Screen::new(bus.clone()),
+            connections: crate::connections::Connections::new(bus.clone()),
             lists: Table::load(store.clone()).await?,
             notes: Table::load(store.clone()).await?,
             last_reminder: Mutex::default(),

@@ -69,7 +69,7 @@ fn builder() -> ClientBuilder {
 }
 
 /// The limit counts bytes after decompression.
-async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
+pub(crate) async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         body.extend(chunk);
@@ -81,7 +81,7 @@ async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
 }
 
 /// The host of `url`, without the brackets of an IPv6 address.
-fn bare_host(url: &Url) -> &str {
+pub(crate) fn bare_host(url: &Url) -> &str {
     url.host_str().unwrap_or_default().trim_matches(['[', ']'])
 }
 

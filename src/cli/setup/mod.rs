@@ -1,6 +1,6 @@
 //! `setup`: a short guided set-up. Each answer is saved as soon as it is given.
 
-mod ask;
+pub(super) mod ask;
 mod basics;
 mod model;
 mod servers;

@@ -35,6 +35,8 @@ pub async fn run(assistant: &Assistant, notifications: Notifications) -> Result<
             if task.told == Told::Nothing {
                 tracing::info!(task_id = task.id, "task {} is {}", task.id, task.state.name());
                 show(task, &notifications);
+                let (headline, detail) = words(task);
+                assistant.world.connections.outbox.send(format!("{headline} {detail}")).ok();
             }
             if told == Told::Said {
                 let (assistant, (headline, detail)) = (assistant.clone(), words(task));
