@@ -74,7 +74,10 @@ impl Setup<'_> {
         let mut account = match self.way(Some(without)).await? {
             Way::Without => return Ok(None),
             Way::Gnome(Offer { id, user, mut addresses, .. }) => {
-                Account { url: addresses.remove(0), user, login: Login::Gnome { account: id } }
+                // GNOME puts the user's name in it, which would be sent as a second login.
+                let mut url: reqwest::Url = addresses.remove(0).parse()?;
+                url.set_username("").ok();
+                Account { url: url.into(), user, login: Login::Gnome { account: id } }
             }
             Way::Password => {
                 let (url, user) = (text("The server's address", url)?, text("User name", user)?);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use calcard::icalendar::{
     ICalendar, ICalendarComponent as Component, ICalendarComponentType as Kind,
@@ -10,6 +11,7 @@ use calcard::icalendar::{
 };
 use calcard::{Entry, Parser};
 use chrono::{DateTime, TimeDelta, Utc};
+use regex::Regex;
 
 use super::stamp::{Stamp, Times, text};
 use crate::language::wording::short_line;
@@ -17,6 +19,10 @@ use crate::language::wording::short_line;
 const LONGEST_TEXT: usize = 200;
 /// No event lasts longer, and no sum of dates can then overflow.
 const LONGEST_EVENT: TimeDelta = TimeDelta::days(100 * 366);
+
+/// Some programs write this for no limit, and the library would drop its sign.
+static NEGATIVE_COUNT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(RRULE:.*);COUNT=-\d+").expect("the pattern is valid"));
 
 /// One occurrence. Its texts are from outside.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +53,8 @@ pub struct Event {
 
 /// The calendars in `text`. An event that is cut off is left out.
 pub(super) fn parse(text: &str) -> Vec<ICalendar> {
-    let (mut parser, mut all) = (Parser::new(text.trim_start_matches('\u{feff}')), vec![]);
+    let text = NEGATIVE_COUNT.replace_all(text.trim_start_matches('\u{feff}'), "$1");
+    let (mut parser, mut all) = (Parser::new(&text), vec![]);
     loop {
         match parser.entry() {
             Entry::Eof => return all,
@@ -110,6 +117,7 @@ impl<'a> Part<'a> {
             (_, Some(Value::Duration(length))) => length.to_time_delta()?,
             _ => TimeDelta::days(start.is_date.into()),
         };
+        start.is_date &= length == TimeDelta::days(length.num_days());
         if length.abs() > LONGEST_EVENT {
             return None;
         } else if length < TimeDelta::zero() {

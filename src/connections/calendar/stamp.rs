@@ -144,7 +144,7 @@ impl Times {
 
     /// `start`, and each time that the rules of `component` give. Absent if one cannot be followed.
     pub fn repeats(&self, component: &Component, start: &Stamp) -> Option<Vec<NaiveDateTime>> {
-        let mut all = vec![start.wall];
+        let mut all = Vec::from_iter(rules(component).next().is_none().then_some(start.wall));
         for rule in rules(component) {
             let until =
                 rule.until.as_ref().and_then(|until| Some((until.to_date_time()?, until.hour)));
@@ -160,7 +160,7 @@ impl Times {
                 last.date_time + TimeDelta::days(2)
             };
             let end = until.as_ref().map_or(self.horizon, |last| slack(last).min(self.horizon));
-            let mut walls = self.follow(rule, start.wall, end)?;
+            let mut walls = [vec![start.wall], self.follow(rule, start.wall, end)?].concat();
             while walls.pop_if(|wall| !is_in_time(wall)).is_some() {}
             all.extend(walls);
         }

@@ -26,6 +26,9 @@ const DOMAINS: [&str; 14] = [
     "sensor",
     "switch",
 ];
+/// The kinds that many rooms have their own of.
+const IN_EACH_ROOM: [&str; 7] =
+    ["light", "switch", "fan", "blind", "climate", "temperature", "humidity"];
 const LONGEST_NAME: usize = 80;
 
 /// An entity as it is now.
@@ -247,13 +250,16 @@ impl House {
             }
             (!found.is_empty()).then(|| (found.into_iter().cloned().collect(), false))
         };
+        let (exact, kind) = (called(&things, &name, 0), household::kind(&name));
         // A lamp that is called "Lights" must not take the word from the others.
-        if let Some(found) = called(&things, &name, 0).filter(|_| household::kind(&name).is_none())
+        if let Some(found) =
+            exact.clone().filter(|_| !kind.is_some_and(|kind| IN_EACH_ROOM.contains(&kind)))
         {
             return Ok(found);
         }
         let (whole, all) = (name.clone(), things.clone());
-        let mut splits = whole.rmatch_indices(' ').map(|(at, _)| whole.split_at(at));
+        let mut splits =
+            whole.rmatch_indices(' ').filter(|_| kind.is_none()).map(|(at, _)| whole.split_at(at));
         if let Some((own, rest)) = splits.find_map(|(first, rest)| Some((self.room(first)?, rest)))
         {
             (room, name) = (Some(own), rest.trim().into());
@@ -263,7 +269,11 @@ impl House {
         of_kind.retain(|thing| household::kind(&name).is_some_and(|kind| thing.now.is_a(kind)));
         if room.is_none() && !everywhere && of_kind.len() > 1 {
             of_kind.retain(|thing| here.is_some() && thing.room == here);
-            return if of_kind.is_empty() { Err(Miss::WhichRoom) } else { Ok((of_kind, true)) };
+            return if of_kind.is_empty() {
+                exact.ok_or(Miss::WhichRoom)
+            } else {
+                Ok((of_kind, true))
+            };
         } else if !of_kind.is_empty() {
             return Ok((of_kind, true));
         }

@@ -41,7 +41,7 @@ pub enum Folder {
     Sent,
 }
 
-/// It answers a second challenge, which only explains a refusal, with nothing.
+/// A SASL response. It answers a second challenge, which only explains a refusal, with nothing.
 struct Proof(String);
 
 impl Authenticator for Proof {

@@ -41,6 +41,11 @@ async fn poll(bot: Bot<'_>, queues: &HashMap<i64, mpsc::Sender<Update>>) {
     let mut backoff = Backoff::new(Service::Telegram);
     loop {
         match bot.updates(POLL_SECONDS).await {
+            // A server that does not hold the request must not be asked without pause.
+            Ok(updates) if updates.is_empty() => {
+                backoff.succeeded();
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
             Ok(updates) => {
                 backoff.succeeded();
                 for update in updates {

@@ -251,6 +251,12 @@ async fn act(target: Target, wish: Wish, pin: Option<&str>, context: &Context) -
         let are_ways_in = states.iter().any(|state| house.guards_a_way_in(state));
         (states, are_ways_in)
     };
+    // Anyone may switch a lamp, but a script can do anything.
+    let is_a_program = |state: &State| ["scene", "script"].contains(&state.domain());
+    if wish == Wish::Power(true) && states.iter().any(is_a_program) && context.is_locked_out().await
+    {
+        return Err(fail(say!("screen-locked")));
+    }
     let mut code = None;
     if are_ways_in {
         code = context.access().key(PIN).await.ok();
