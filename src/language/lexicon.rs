@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Pattern, Rules};
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     include_str!("../../languages/en/words.toml"),
     include_str!("../../languages/en/times.toml"),
     include_str!("../../languages/en/sums.toml"),
@@ -15,6 +15,7 @@ const FILES: [&str; 7] = [
     include_str!("../../languages/en/places.toml"),
     include_str!("../../languages/en/memory.toml"),
     include_str!("../../languages/en/desktop-words.toml"),
+    include_str!("../../languages/en/household.toml"),
 ];
 
 /// The English lexicon.

@@ -16,6 +16,7 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/memory.ftl"),
     include_str!("../../languages/en/panels.ftl"),
     include_str!("../../languages/en/desktop.ftl"),
+    include_str!("../../languages/en/connections.ftl"),
 );
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {

@@ -4,6 +4,7 @@ mod alarm;
 mod cards;
 mod chat;
 mod confirmations;
+mod connections;
 mod ducking;
 mod effects;
 mod hardware;
@@ -72,6 +73,7 @@ pub async fn run(paths: Paths) -> Result<()> {
             failure = survey::run(&assistant, &connection) => failure,
             failure = assistant.board.follow(&assistant) => failure,
             failure = http::run(&assistant, door, |condition| report(Part::Http, condition)) => failure,
+            failure = connections::run(&assistant) => failure,
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,

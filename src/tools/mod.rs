@@ -5,6 +5,7 @@ mod calculate;
 mod chance;
 mod clock;
 mod desktop;
+mod connected;
 mod document;
 mod file;
 mod gate;
@@ -36,6 +37,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::connected::own_tools;
 pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Passed, Pending};
 pub use self::outcome::{Assent, Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
@@ -89,6 +91,7 @@ pub fn built_in() -> Gate {
         chance::tools,
         clock::tools,
         desktop::tools,
+        connected::tools,
         document::tools,
         file::tools,
         list::tools,

@@ -96,12 +96,20 @@ pub enum Detail {
     File,
     /// The name or the path of a folder.
     Folder,
-    /// Which application, window or control is meant.
+    /// Which application, window, control or thing in the home is meant.
     Name,
     /// A level, in percent.
     Percent,
     /// More words to type, whatever they are.
     Dictation,
+    /// Which room.
+    Room,
+    /// Whom a message is for.
+    Recipient,
+    /// Which service is to carry it.
+    Messenger,
+    /// Which event in the calendar is meant.
+    Event,
     /// Whether a call may run.
     Confirmation,
 }

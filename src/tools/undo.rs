@@ -46,6 +46,7 @@ pub enum Reversal {
     Window(String, crate::desktop::windows::Act),
     /// What it held is kept only in memory.
     Clipboard,
+    Connected(super::connected::Back),
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -131,6 +132,7 @@ async fn reverse_entry((id, reply, reversal): Entry, context: Context) -> Attemp
         }
         Ok(Reversal::Window(id, act)) => desktop::windows::put_back(id, act, &context).await,
         Ok(Reversal::Clipboard) => desktop::clipboard::put_back(&context).await,
+        Ok(Reversal::Connected(back)) => super::connected::take_back(back, &context).await,
         Err(_) => None,
     };
     world.store.with(move |db| db.execute("DELETE FROM undo WHERE id = ?1", [id])).await?;
