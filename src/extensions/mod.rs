@@ -1,7 +1,9 @@
 //! What users add to Jarvis: MCP servers, plugins and skills.
 
+pub(crate) mod apart;
 mod child;
 mod connection;
+pub(crate) mod jobs;
 mod plugin;
 mod provider;
 mod sandbox;
@@ -17,6 +19,7 @@ use anyhow::{Result, ensure};
 use futures_util::stream::{FuturesUnordered, StreamExt};
 
 use self::plugin::Plugin;
+pub(crate) use self::provider::clipped;
 use self::provider::{Listing, Provider};
 use self::server::Server;
 use crate::config::Settings;
@@ -36,8 +39,8 @@ pub struct Extensions {
 }
 
 impl Extensions {
-    /// Makes the `gate` offer the tools of the MCP servers in `settings` and of the plugins in
-    /// `folder`/plugins, and no others. Returns a sentence on each that could not be loaded.
+    /// Makes the `gate` offer the tools of the MCP servers in `settings` and of the plugins and
+    /// skills in `folder`, and no others. Returns a sentence on each that could not be loaded.
     pub async fn configure(
         &mut self,
         settings: &Settings,
@@ -50,8 +53,10 @@ impl Extensions {
         let plugins = (plugins.into_iter().filter(|path| !path.is_dir()))
             .map(|path| Arc::new(Plugin::new(path)) as Arc<dyn Provider>);
 
+        let skills = (skills::Program::all(folder, &settings.web).into_iter())
+            .map(|program| Arc::new(program) as Arc<dyn Provider>);
         let (mut areas, mut providers) = (Areas::of(gate), Vec::new());
-        for provider in servers.chain(plugins) {
+        for provider in servers.chain(plugins).chain(skills) {
             match areas.claim(provider.area()) {
                 Ok(()) => providers.push(provider),
                 Err(mistake) => problems.push(provider::report(&*provider, &mistake.to_string())),

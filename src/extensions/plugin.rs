@@ -93,7 +93,8 @@ impl Provider for Plugin {
     }
 }
 
-async fn finish((group, mut child): (Group, Child), input: String) -> Result<Output> {
+/// Gives a process its input, and takes its output up to a limit.
+pub async fn finish((group, mut child): (Group, Child), input: String) -> Result<Output> {
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let feed = async move {
         // It need not read its arguments.

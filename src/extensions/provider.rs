@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use futures_util::future::BoxFuture;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use crate::config::chat::Policy;
 use crate::language::wording::one_line;
 use crate::say;
-use crate::tools::{Arguments, Outcome, Status, Tool};
+use crate::tools::{Arguments, Assent, Outcome, Status, Tool};
 
 const LIST_PATIENCE: Duration = Duration::from_secs(15);
 /// Shorter than the gate's deadline, so that the reply can name the program.
@@ -30,18 +32,34 @@ pub trait Provider: Send + Sync {
     fn kind(&self) -> &'static str;
     /// The first half of its tools' names.
     fn area(&self) -> &str;
+    /// What Jarvis can be sure of, whatever the program does.
+    fn confinement(&self) -> Confinement {
+        Confinement::Open
+    }
     /// Its tools.
     fn list(&self) -> BoxFuture<'_, Result<Vec<Listing>>>;
     /// Runs one of them.
     fn call<'a>(&'a self, tool: &'a str, arguments: Arguments) -> BoxFuture<'a, Answer>;
 }
 
+/// How far a program's effects can reach.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Confinement {
+    /// It can change nothing, and send nothing.
+    Reads,
+    /// It can change only its own files.
+    Keeps,
+    /// Further, so the gate asks before each call.
+    Open,
+}
+
 /// A tool as its program describes it.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     pub name: String,
     pub description: String,
     #[serde(default = "no_arguments")]
+    #[schemars(with = "Arguments")]
     pub schema: Value,
 }
 
@@ -80,7 +98,7 @@ pub async fn load(provider: &dyn Provider) -> Result<(Vec<Listing>, Vec<String>)
 }
 
 impl Listing {
-    fn check(&self, names: &mut BTreeSet<String>) -> Result<()> {
+    pub fn check(&self, names: &mut BTreeSet<String>) -> Result<()> {
         ensure!(
             is_plain(&self.name, "_-./", LONGEST_NAME),
             "its name must be 1 to {LONGEST_NAME} letters, digits or any of _-./"
@@ -98,10 +116,23 @@ impl Listing {
     pub fn into_tool(self, provider: Arc<dyn Provider>) -> Tool {
         let name = format!("{}.{}", provider.area(), self.name);
         let purpose = clipped(&one_line(&self.description), LONGEST_DESCRIPTION);
-        Tool::foreign(name, purpose, self.schema, move |arguments, _| {
-            let (provider, tool) = (provider.clone(), self.name.clone());
-            async move { Ok(call(&*provider, &tool, arguments).await) }
-        })
+        let confinement = provider.confinement();
+        let tool = Tool::foreign(name.clone(), purpose, self.schema, move |arguments, context| {
+            let (provider, tool, name) = (provider.clone(), self.name.clone(), name.clone());
+            let asks = Policy::of(&name, &context.settings.tools) == Some(Policy::Ask)
+                || (confinement == Confinement::Keeps && context.exposure.outside_text);
+            async move {
+                if asks && confinement != Confinement::Open {
+                    let given = Value::from(arguments.clone()).to_string();
+                    context.confirm(
+                        say!("skill-call", tool = name, arguments = given),
+                        Assent::Word,
+                    )?;
+                }
+                Ok(call(&*provider, &tool, arguments).await)
+            }
+        });
+        if confinement == Confinement::Open { tool } else { tool.asking_first() }
     }
 }
 
@@ -136,7 +167,7 @@ pub fn is_plain(name: &str, marks: &str, longest: usize) -> bool {
 }
 
 /// With no NUL either, which D-Bus cannot carry.
-fn clipped(text: &str, most_bytes: usize) -> String {
+pub fn clipped(text: &str, most_bytes: usize) -> String {
     let kept = &text[..text.floor_char_boundary(most_bytes)];
     let mark = if kept.len() < text.len() { " [cut short]" } else { "" };
     kept.replace('\0', "") + mark

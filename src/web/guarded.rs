@@ -44,16 +44,24 @@ pub async fn fetch(
 
 /// A client that knows only the addresses that were checked, so that DNS cannot change its answer.
 async fn pinned_client(url: &Url, private_hosts: &[String]) -> Result<Client, Problem> {
-    let host = bare_host(url);
-    let found = tokio::net::lookup_host((host, url.port_or_known_default().unwrap_or(0))).await;
-    let sockets: Vec<SocketAddr> = found.map_err(|_| Failure::Unreachable)?.collect();
-    let addresses: Vec<IpAddr> = sockets.iter().map(SocketAddr::ip).collect();
-    address::permit(url, &addresses, private_hosts)?;
+    let (host, sockets) = (bare_host(url), permitted_sockets(url, private_hosts).await?);
     let builder = builder().redirect(Policy::none()).resolve_to_addrs(host, &sockets);
     // To a proxy, a private address would mean some other machine.
-    let public = addresses.into_iter().all(address::is_public);
+    let public = sockets.iter().map(SocketAddr::ip).all(address::is_public);
     let builder = if public { builder } else { builder.no_proxy() };
     // Building reads the system's certificates from disk.
     let client = tokio::task::spawn_blocking(|| builder.build()).await;
     Ok(client.map_err(|_| Failure::Unreachable)??)
+}
+
+/// Where the host of `url` is, if the address rule allows all of those places.
+pub async fn permitted_sockets(
+    url: &Url,
+    private_hosts: &[String],
+) -> Result<Vec<SocketAddr>, Problem> {
+    let port = url.port_or_known_default().unwrap_or(0);
+    let found = tokio::net::lookup_host((bare_host(url), port)).await;
+    let sockets: Vec<SocketAddr> = found.map_err(|_| Failure::Unreachable)?.collect();
+    let addresses: Vec<IpAddr> = sockets.iter().map(SocketAddr::ip).collect();
+    address::permit(url, &addresses, private_hosts).map(|()| sockets)
 }

@@ -28,6 +28,12 @@ pub async fn read(address: &str, settings: &WebSettings) -> Result<Document, Pro
     Document::read(body(response).await?, format, encoding).await
 }
 
+/// The body at `address` as it came, on the same condition.
+pub async fn raw(address: &str, settings: &WebSettings) -> Result<String, Problem> {
+    let response = guarded::fetch(address::parse(address)?, None, &settings.private_hosts).await?;
+    Ok(String::from_utf8_lossy(&body(response).await?).into())
+}
+
 /// Whether `text` is a full address of a kind that can be read.
 pub fn is_address(text: &str) -> bool {
     address::parse(text).is_ok()

@@ -1,11 +1,24 @@
-//! Skills: instructions in `SKILL.md` files, which a model is given when they are relevant.
+//! Skills: instructions in `SKILL.md` files, which a model is given when they are relevant, and
+//! perhaps a program that runs in the sandbox.
+
+mod bundle;
+pub(crate) mod git;
+mod manifest;
+mod program;
+mod shelf;
+pub(crate) mod trial;
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+pub(crate) use self::bundle::Bundle;
+pub(crate) use self::manifest::Manifest;
+pub(super) use self::program::Program;
+pub(crate) use self::shelf::Shelf;
 use crate::user_files::{self, Instructions};
 
+const SKILL: &str = "SKILL.md";
 const MOST_SKILLS: usize = 100;
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 1024;
@@ -25,7 +38,7 @@ pub struct Skill {
 pub fn load(folder: &Path) -> (Vec<Skill>, Vec<String>) {
     let (folders, mut problems) = user_files::list(&folder.join("skills"), MOST_SKILLS);
     let mut skills: Vec<Skill> = Vec::new();
-    for path in folders.iter().filter(|path| path.is_dir()).map(|path| path.join("SKILL.md")) {
+    for path in folders.iter().filter(|path| path.is_dir()).map(|path| path.join(SKILL)) {
         let read = Instructions::read(&path).and_then(skill).and_then(|skill| {
             let is_new = skills.iter().all(|other| other.name != skill.name);
             ensure!(is_new, "another skill is named {:?}", skill.name);
