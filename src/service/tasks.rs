@@ -1,6 +1,7 @@
 //! Runs the background tasks: keeps the queue, loads the agents, and announces each end.
 
 mod announcing;
+mod asking;
 mod means;
 mod worker;
 
@@ -51,6 +52,7 @@ pub async fn run(
     load_agents();
     tokio::select! {
         failure = work(&assistant, &paths.data, load_agents) => failure,
+        failure = asking::run(&assistant) => failure,
         failure = announcing::run(&assistant, notifications) => failure,
     }
 }
@@ -76,7 +78,7 @@ async fn work(assistant: &Assistant, data: &Path, load_agents: impl Fn()) -> Res
     loop {
         let (now, mut open) = (Instant::now(), table.select(|task| task.state.is_open()));
         resting.retain(|id, _| open.iter().any(|task| task.id == *id));
-        open.retain(|task| !busy.contains(&task.id));
+        open.retain(|task| !busy.contains(&task.id) && !task.is_waiting());
         let rests_until = |task: &Task| {
             let rest = resting.get(&task.id).filter(|_| task.state == State::Paused);
             let rest = rest.filter(|rest| rest.finishing == task.finish_now);

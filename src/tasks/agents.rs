@@ -15,10 +15,16 @@ use crate::user_files::{self, Instructions};
 pub const RESEARCHER: &str = "researcher";
 /// The agent that watches a page.
 pub const MONITOR: &str = "monitor";
-const SHIPPED: [(&str, &str); 3] = [
+/// The agent that operates websites.
+pub const BROWSER: &str = "browser";
+/// The agent that programs a skill.
+pub const SKILL_WRITER: &str = "skill-writer";
+const SHIPPED: [(&str, &str); 5] = [
+    (BROWSER, include_str!("../../agents/browser.md")),
     ("general", include_str!("../../agents/general.md")),
     (MONITOR, include_str!("../../agents/monitor.md")),
     (RESEARCHER, include_str!("../../agents/researcher.md")),
+    (SKILL_WRITER, include_str!("../../agents/skill-writer.md")),
 ];
 const KEYS: [&str; 7] = ["name", "description", "method", "tools", "minutes", "steps", "model"];
 const USUAL: Budget = Budget { minutes: 10, steps: 20 };
@@ -56,6 +62,10 @@ pub enum Method {
     Research,
     /// In the background, comparing a page with how it was.
     Monitor,
+    /// In the background, operating a browser.
+    Browser,
+    /// In the background, writing a skill and testing it.
+    Author,
     /// In the conversation, taking the requests that fit it.
     Specialist,
 }
@@ -118,8 +128,12 @@ impl Agent {
             None | Some("general") => Method::General,
             Some("research") => Method::Research,
             Some("monitor") => Method::Monitor,
+            Some("browser") => Method::Browser,
+            Some("author") => Method::Author,
             Some("specialist") => Method::Specialist,
-            Some(_) => bail!("its method must be general, research, monitor or specialist"),
+            Some(_) => bail!(
+                "its method must be general, research, monitor, browser, author or specialist"
+            ),
         };
         Ok(Self {
             name: name.into(),
@@ -226,6 +240,6 @@ mod tests {
             model: None,
             instructions: "Boil.".into(),
         };
-        assert_eq!(agents[2..], [own]);
+        assert_eq!(agents[4..], [own]);
     }
 }

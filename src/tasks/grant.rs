@@ -27,7 +27,7 @@ impl Access {
     pub fn of(tool: &str) -> Self {
         match tool.split('.').next().unwrap_or(tool) {
             "web" | "weather" => Self::Web,
-            "calculate" | "chance" | "clock" => Self::Nothing,
+            "calculate" | "chance" | "clock" | "code" => Self::Nothing,
             "news" | "language" | "task" => Self::Forbidden,
             _ => Self::Private,
         }
@@ -39,7 +39,7 @@ pub fn check(agent: &Agent, only_reads: impl Fn(&str) -> Option<bool>) -> Result
     let needed: &[&str] = match agent.method {
         // Its calls meet the gate as the conversation's do.
         Method::Specialist => return Ok(()),
-        Method::General => &[],
+        Method::General | Method::Browser | Method::Author => &[],
         Method::Research => &[SEARCH, READ],
         Method::Monitor => &[READ],
     };
@@ -55,6 +55,11 @@ pub fn check(agent: &Agent, only_reads: impl Fn(&str) -> Option<bool>) -> Result
     let with = |access| agent.tools.iter().find(|tool| Access::of(tool) == access);
     if let (Some(web), Some(private)) = (with(Access::Web), with(Access::Private)) {
         bail!("it has both {web} and {private}, so a web page could make it give your data away");
+    }
+    let is_its_own = |tool: &&String| agent.method == Method::Browser && *tool == SEARCH;
+    let has_fixed_tools = matches!(agent.method, Method::Browser | Method::Author);
+    if let Some(tool) = agent.tools.iter().find(|tool| has_fixed_tools && !is_its_own(tool)) {
+        bail!("its method cannot use {tool}");
     }
     let lacking = needed.iter().find(|tool| !agent.tools.iter().any(|own| own == *tool));
     lacking.map_or(Ok(()), |tool| bail!("its method needs the tool {tool}"))

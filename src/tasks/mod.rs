@@ -4,6 +4,8 @@
 //! keeps the queue.
 
 pub mod agents;
+mod author;
+mod browse;
 mod evidence;
 mod folder;
 mod general;
@@ -20,5 +22,5 @@ mod work;
 
 pub use self::folder::Folder;
 pub use self::order::Order;
-pub use self::task::{Budget, State, Task, Told};
-pub use self::work::{Ending, Halt, Means, Model, NoAnswer, Setback, Work};
+pub use self::task::{Awaited, Budget, State, Task, Told, Whose};
+pub use self::work::{Ending, Halt, Means, Model, NoAnswer, Setback, Work, Workplace};

@@ -48,6 +48,36 @@ pub struct Task {
     pub report: Option<PathBuf>,
     /// What the user has had of its end.
     pub told: Told,
+    /// The browser that it works in, if it needs one.
+    pub browser: Option<Whose>,
+    /// What it has paused for. Its activity is then the question.
+    pub awaits: Option<Awaited>,
+    /// Whether a person has confirmed that. The next step uses this up.
+    pub confirmed: bool,
+    /// The skill that it wrote, until a person has been asked about it.
+    pub offers: Option<String>,
+}
+
+/// The browsers that there are.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Whose {
+    /// The one that Jarvis starts, with its own profile.
+    Own,
+    /// The one that the user has running.
+    Users,
+}
+
+/// What a task needs from a person.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Awaited {
+    /// A confirmation, which may be a "yes".
+    Word,
+    /// A confirmation by a button.
+    Button,
+    /// An answer, or something done by hand.
+    Help,
 }
 
 /// The most that a task may use.
@@ -68,7 +98,7 @@ pub enum State {
     Queued,
     /// A step is under way.
     Running,
-    /// It waits for a model, or for room on the disk.
+    /// It waits for a model, for a person, or for room on the disk.
     Paused,
     /// It has come to its end.
     Done,
@@ -134,6 +164,16 @@ impl Task {
     /// Whether it is time to write up. A fifth of its time is kept for that.
     pub fn must_hurry(&self) -> bool {
         self.finish_now || self.time_left() * 4 <= self.spent
+    }
+
+    /// Whether it can go on only once a person has acted.
+    pub fn is_waiting(&self) -> bool {
+        self.state == State::Paused && self.awaits.is_some() && !self.finish_now
+    }
+
+    /// Whether the browser is its to use. One task has it at a time.
+    pub fn has_the_browser(&self) -> bool {
+        self.state.is_open() && self.browser.is_some()
     }
 
     /// Whether its next step must not be tried again.

@@ -1,16 +1,22 @@
 //! What a task has done so far, and how it takes its next step.
 
 use std::io;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::agents::{Agent, Method};
+use super::author::Author;
+use super::browse::Browse;
 use super::folder::{Page, REPORT};
 use super::general::General;
 use super::monitor::Monitor;
 use super::report::Report;
 use super::research::Research;
-use super::{Folder, Task};
+use super::{Awaited, Folder, Task};
+use crate::browser::Slot;
+use crate::config::Settings;
+use crate::config::paths::Paths;
 use crate::language::wording::short_line;
 use crate::llm::{Answer, Message, Prompt, ToolCall, ToolSpec};
 use crate::say;
@@ -34,6 +40,20 @@ pub trait Means {
     async fn read(&self, address: &str, supplied: &str) -> Result<Document, String>;
     /// What came of any other call.
     async fn call(&self, call: &ToolCall) -> String;
+    /// What the browser agent and the skill writer need.
+    fn workplace(&self) -> Option<Workplace<'_>> {
+        None
+    }
+}
+
+/// The user's settings and folders, and the browser.
+pub struct Workplace<'a> {
+    /// The settings in force.
+    pub settings: Arc<Settings>,
+    /// Where the profile and the skills are.
+    pub paths: &'a Paths,
+    /// The browser.
+    pub browser: &'a Slot,
 }
 
 /// What a prompt must suit.
@@ -106,6 +126,8 @@ pub(super) enum Progress {
     General(General),
     Research(Research),
     Monitor(Monitor),
+    Browse(Box<Browse>),
+    Author(Author),
 }
 
 /// What one step has to work with.
@@ -125,6 +147,8 @@ impl Work {
         let progress = match agent.method {
             Method::Research => Progress::Research(Research::new(&task.request)),
             Method::Monitor => Progress::Monitor(Monitor::new(earlier)),
+            Method::Browser => Progress::Browse(Box::default()),
+            Method::Author => Progress::Author(Author::default()),
             Method::General | Method::Specialist => Progress::General(General::default()),
         };
         Self { agent, steps: 0, notes: vec![], steered: 0, progress }
@@ -136,6 +160,8 @@ impl Work {
             match &mut self.progress {
                 Progress::General(general) => general.steer(),
                 Progress::Research(research) => research.steer(wish),
+                Progress::Browse(browse) => browse.steer(),
+                Progress::Author(author) => author.steer(),
                 Progress::Monitor(_) => {}
             }
         }
@@ -145,7 +171,19 @@ impl Work {
             Progress::General(general) => general.activity(task, left),
             Progress::Research(research) => research.activity(task, left, model),
             Progress::Monitor(monitor) => monitor.activity(),
+            Progress::Browse(browse) => browse.activity(),
+            Progress::Author(author) => author.activity(),
         }
+    }
+
+    /// What its last step needs from a person, and the question for them.
+    pub fn awaits(&self) -> Option<(Awaited, String)> {
+        if let Progress::Browse(browse) = &self.progress { browse.awaits() } else { None }
+    }
+
+    /// The name of the skill that it has written.
+    pub fn offer(&self) -> Option<String> {
+        if let Progress::Author(author) = &self.progress { author.offer() } else { None }
     }
 
     /// The work after that step. Nothing is lost if this fails or is dropped.
@@ -163,6 +201,8 @@ impl Work {
             Progress::General(general) => general.step(step).await?,
             Progress::Research(research) => research.step(step).await?,
             Progress::Monitor(monitor) => monitor.step(step).await?,
+            Progress::Browse(browse) => Box::pin(browse.step(step)).await?,
+            Progress::Author(author) => Box::pin(author.step(step)).await?,
         }
         next.steps += 1;
         Ok(next)
@@ -180,6 +220,8 @@ impl Work {
             Progress::General(general) => general.conclude(&mut report),
             Progress::Research(research) => research.conclude(&mut report),
             Progress::Monitor(monitor) => monitor.conclude(&mut report),
+            Progress::Browse(browse) => browse.conclude(task, &mut report),
+            Progress::Author(author) => author.conclude(&mut report),
         };
         folder.write(REPORT, &report.finish()).map(|()| ending)
     }

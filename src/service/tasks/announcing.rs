@@ -30,7 +30,7 @@ pub async fn run(assistant: &Assistant, notifications: Notifications) -> Result<
         for task in untold.iter().filter(|task| task.told != told) {
             // Saved first, since the report stays in the list, and telling twice is worse.
             let mut draft = table.draft().await;
-            draft.put(Task { told, ..task.clone() });
+            draft.put(Task { told, ..table.get(task.id).unwrap_or(task.clone()) });
             draft.insist().await;
             if task.told == Told::Nothing {
                 tracing::info!(task_id = task.id, "task {} is {}", task.id, task.state.name());

@@ -12,7 +12,7 @@ use crate::llm::{self, Answer, Progress, Prompt, ToolCall, ToolSpec};
 use crate::say;
 use crate::tasks::agents::Agent;
 use crate::tasks::grant::{Access, READ, SEARCH};
-use crate::tasks::{Means, Model, NoAnswer, Setback};
+use crate::tasks::{Means, Model, NoAnswer, Setback, Workplace};
 use crate::tools::{self, Call, Caller, Context, Exposure, Outcome, Status};
 use crate::web::document::Document;
 
@@ -151,6 +151,11 @@ impl Means for Granted<'_> {
         let outcome = self.run(Call::new(READ, json!({"url": address})), supplied).await;
         let title = outcome.subject.get("title").and_then(|title| title.as_str()).map(String::from);
         outcome.data.map(|text| Document { title, text }).ok_or(outcome.reply)
+    }
+
+    fn workplace(&self) -> Option<Workplace<'_>> {
+        let Assistant { paths, world, .. } = self.assistant;
+        Some(Workplace { settings: self.assistant.settings(), paths, browser: &world.browser })
     }
 
     async fn call(&self, call: &ToolCall) -> String {

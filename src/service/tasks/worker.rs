@@ -66,9 +66,11 @@ impl Worker<'_> {
                 () = self.until_called_off(&task) => None,
             };
             let spent = task.spent + began.elapsed();
+            let mut awaited = None;
             match taken {
                 Some(Ok(next)) => {
-                    work = folder.with(move |folder| folder.save(&next).map(|()| next)).await?
+                    work = folder.with(move |folder| folder.save(&next).map(|()| next)).await?;
+                    awaited = work.awaits();
                 }
                 Some(Err(Halt::NoModel(reason)))
                     if task.finish_now || task.time_left().is_zero() =>
@@ -82,7 +84,18 @@ impl Worker<'_> {
                 }
                 None => {}
             }
-            self.edit(|task| record(task, &work, spent)).await;
+            let recorded = self.edit(|now| {
+                record(now, &work, spent);
+                // What the user has added meanwhile may be the answer.
+                if let Some((awaited, question)) = awaited.filter(|_| now.steering == task.steering)
+                {
+                    (now.state, now.awaits, now.activity) =
+                        (State::Paused, Some(awaited), question);
+                }
+            });
+            if recorded.await.is_some_and(|task| task.is_waiting()) {
+                break;
+            }
         }
         Ok(())
     }
@@ -133,11 +146,12 @@ impl Worker<'_> {
     async fn begin(&self, work: &Work, seen: &Task, activity: Option<String>) -> Option<Task> {
         let begun = self.edit(|task| {
             record(task, work, task.spent);
-            task.state = State::Running;
+            // A confirmation is spent before its step begins, so that no crash repeats that step.
+            (task.state, task.awaits, task.confirmed) = (State::Running, None, false);
             task.activity = activity.unwrap_or_else(|| say!("doing-check"));
         });
-        let (steering, finish_now) = (seen.steering.clone(), seen.finish_now);
-        begun.await.map(|task| Task { steering, finish_now, ..task })
+        let Task { steering, finish_now, confirmed, .. } = seen.clone();
+        begun.await.map(|task| Task { steering, finish_now, confirmed, ..task })
     }
 
     /// Ends if the step is no longer wanted. The write-up is never cut short for time.
@@ -168,7 +182,7 @@ impl Worker<'_> {
         } else if seen.must_hurry() {
             work.note(&say!("note-out-of-time"));
         }
-        let (task, notes) = (seen.clone(), work.notes.clone());
+        let (task, notes, offer) = (seen.clone(), work.notes.clone(), work.offer());
         let mut ending = folder.with(move |folder| work.conclude(&task, folder)).await?;
         if seen.is_stuck() {
             ending = Ending { summary: say!("task-stuck"), failed: true, is_news: true };
@@ -176,7 +190,7 @@ impl Worker<'_> {
         let ended = self.edit(|task| {
             // What the user added meanwhile was accepted, so the task goes on.
             if task.steering == seen.steering {
-                (task.report, task.notes) = (Some(folder.report()), notes);
+                (task.report, task.notes, task.offers) = (Some(folder.report()), notes, offer);
                 end(task, ending);
             }
         });

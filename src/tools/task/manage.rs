@@ -6,8 +6,8 @@ use serde::Deserialize;
 use crate::language::wording;
 use crate::say;
 use crate::store::Id;
-use crate::tasks::{State, Task, Told};
-use crate::tools::{Attempt, Context, Detail, Outcome, ask, done, fail, names};
+use crate::tasks::{State, Task, Told, Whose};
+use crate::tools::{Assent, Attempt, Context, Detail, Outcome, ask, done, fail, names};
 
 const MOST_STEERING: usize = 10;
 const LONGEST_STEERING: usize = 500;
@@ -22,6 +22,8 @@ pub struct Choice {
     about: Option<String>,
     /// Its number.
     task: Option<Id>,
+    #[schemars(skip)]
+    agent: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,6 +41,7 @@ impl Choice {
         context.world.tasks.select(|task| {
             wanted(task)
                 && self.task.is_none_or(|id| id == task.id)
+                && self.agent.as_ref().is_none_or(|agent| *agent == task.agent)
                 && self.about.as_ref().is_none_or(|about| names::mentions(&task.request, about))
         })
     }
@@ -121,6 +124,10 @@ pub async fn steer(Steering { choice, text }: Steering, context: Context) -> Att
     }
     let outcome = done(say!("task-steered", title = task.title())).about("task", task.id);
     task.steering.push(text);
+    // That answers its question, or changes what it was about to do.
+    if task.is_waiting() {
+        (task.state, task.awaits) = (State::Queued, None);
+    }
     draft.put(task);
     draft.commit().await?;
     Ok(outcome)
@@ -138,6 +145,7 @@ pub async fn cancel(choice: Choice, context: Context) -> Attempt {
     change(&context, || {
         let task = choice.running(&context)?;
         let reply = say!("task-cancelled", title = task.title());
+        let task = Task { awaits: None, confirmed: false, ..task };
         Ok((reply, Task { state: State::Cancelled, activity: String::new(), ..task }))
     })
     .await
@@ -146,6 +154,13 @@ pub async fn cancel(choice: Choice, context: Context) -> Attempt {
 pub async fn resume(choice: Choice, context: Context) -> Attempt {
     change(&context, || {
         let task = choice.latest(|task| task.state == State::Cancelled, &context)?;
+        if task.browser == Some(Whose::Users) {
+            let question = say!("browser-confirm-attach", text = format!("{:?}", task.request));
+            context.confirm(question, Assent::Button)?;
+        }
+        if task.browser.is_some() {
+            super::check_browser_is_free(&context)?;
+        }
         Ok((say!("task-resumed", title = task.title()), Task { state: State::Queued, ..task }))
     })
     .await

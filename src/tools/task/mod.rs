@@ -12,7 +12,7 @@ use crate::language::wording;
 use crate::routines::Step;
 use crate::say;
 use crate::tasks::agents::{Agent, MONITOR, Method};
-use crate::tasks::{Budget, Order, Task};
+use crate::tasks::{Budget, Order, Task, Whose};
 use crate::web::page;
 
 const MOST_OPEN: usize = 50;
@@ -101,7 +101,15 @@ pub fn check(order: &Order, context: &Context) -> Result<Agent, Outcome> {
     }
     // A general agent makes do with the tools that are left.
     let withheld = |tool: &&String| !Policy::runs_unasked(tool, &context.settings.tools);
-    match agent.tools.iter().find(withheld).filter(|_| agent.method != Method::General) {
+    // Turning off the tool that starts such an agent leaves no way round through this one.
+    let is_off = |tool: &&str| Policy::of(tool, &context.settings.tools) == Some(Policy::Deny);
+    let (needed, own_tool) = match agent.method {
+        Method::Research | Method::Monitor => (&agent.tools[..], None),
+        Method::Browser => (&[][..], Some("browser.start")),
+        Method::Author => (&[][..], Some("skill.make")),
+        Method::General | Method::Specialist => (&[][..], None),
+    };
+    match needed.iter().find(withheld).map(String::as_str).or(own_tool.filter(is_off)) {
         Some(tool) => Err(fail(say!("task-not-granted", tool = tool))),
         None => Ok(agent),
     }
@@ -117,6 +125,22 @@ async fn start(
     if let Some(when) = when {
         return routine::add_one(None, &when, Step::Task(order.to_string()), context).await;
     }
+    queue(order, agent, Whose::Own, context).await
+}
+
+/// Starts a task for the agent of this name.
+pub async fn give(agent: &str, text: String, in_users_browser: bool, context: Context) -> Attempt {
+    let order = Order { text: text.trim().into(), agent: Some(agent.into()), ..Order::default() };
+    let agent = check(&order, &context)?;
+    queue(order, agent, if in_users_browser { Whose::Users } else { Whose::Own }, context).await
+}
+
+pub fn check_browser_is_free(context: &Context) -> Result<(), Outcome> {
+    let user = context.world.tasks.select(Task::has_the_browser).pop();
+    user.map_or(Ok(()), |task| Err(fail(say!("browser-busy", title = task.title()))))
+}
+
+async fn queue(order: Order, agent: Agent, whose: Whose, context: Context) -> Attempt {
     let table = &context.world.tasks;
     let mut draft = table.draft().await;
     let open = table.select(|task| task.state.is_open());
@@ -127,16 +151,20 @@ async fn start(
     } else if open.len() >= MOST_OPEN {
         return Err(fail(say!("at-limit", count = MOST_OPEN, kind = "task")));
     }
+    let browser = (agent.method == Method::Browser).then_some(whose);
+    if browser.is_some() {
+        check_browser_is_free(&context)?;
+    }
     let (id, budget) = (draft.new_id(), order.budget(&agent));
     let has_a_model =
         agent.models(&context.settings.models).iter().any(|model| model.does(Work::Background));
     let model = match agent.method {
         Method::Research if !has_a_model => "digest",
-        Method::General if !has_a_model => "waits",
+        _ if !has_a_model && agent.method != Method::Monitor => "waits",
         _ => "yes",
     };
     let (agent, request, asked) = (agent.name, order.text, context.now.to_utc());
-    let task = Task { id, agent, request, asked, budget, ..Task::default() };
+    let task = Task { id, agent, request, asked, budget, browser, ..Task::default() };
     let length = wording::duration(task.time_left().as_secs());
     let reply = say!("task-started", title = task.title(), length = length, model = model);
     draft.put(task);
@@ -186,7 +214,7 @@ mod tests {
             cancel task 1 -> I've stopped working on budget 3D printers.
             research status -> Tea and coffee: waiting its turn.
             research moss for 9 hours -> failed: A request takes 1 to 2000 bytes, 1 to 480 minutes and 4 to 1000 steps.
-            have the wine agent pick a bottle -> failed: I have no background agent called wine. There is general, monitor and researcher.
+            have the wine agent pick a bottle -> failed: I have no background agent called wine. There is browser, general, monitor, researcher and skill-writer.
             research these three -> failed: I can't do that without a chat model.
             compare tea and coffee -> failed: I can't do that without a chat model.
             tell me when the weather changes -> failed: I can't do that without a chat model.");
