@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod audio;
 pub mod background;
+pub mod browser;
 pub mod bus;
 pub mod cli;
 pub mod commands;

@@ -31,6 +31,8 @@ enum Command {
     Replay(replay::Options),
     /// Speak a request, hear it and answer it, with no sound card or bus
     Selftest,
+    #[command(hide = true)]
+    DevtoolsPipes { words: Vec<std::ffi::OsString> },
 }
 
 /// Runs the command that the process was given.
@@ -43,6 +45,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
     match command {
         None => service::run(paths).await?,
         Some(Command::Replay(options)) => return replay::run(&options, &paths, output),
+        Some(Command::DevtoolsPipes { words }) => crate::browser::launch::become_browser(&words)?,
         Some(Command::Selftest) => {
             let service::selftest::Proof { said, heard, reply, took } =
                 service::selftest::run(&paths.models, file::load(&paths.settings)?).await?;

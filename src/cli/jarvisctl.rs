@@ -80,6 +80,11 @@ enum Command {
         #[command(subcommand)]
         command: Option<task::Command>,
     },
+    /// Make, list, test, install or remove skills
+    Skill {
+        #[command(subcommand)]
+        command: Option<super::skill::Command>,
+    },
     /// List, search, forget, import or export what Jarvis remembers
     Memory {
         #[command(subcommand)]
@@ -196,6 +201,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Explain { now, text } => talk::explain(&text.words, now, output).await?,
         Command::Routine { command } => routine::run(command, output).await?,
         Command::Task { command } => return task::run(command, &paths, output).await,
+        Command::Skill { command } => return super::skill::run(command, &paths, output).await,
         Command::Memory { command } => return memory::run(command, output).await,
         Command::Backup { file } => backup::save(&file, &paths, output).await?,
         Command::Restore { file } => backup::restore(&file, &paths, output).await?,

@@ -23,6 +23,7 @@ mod replay;
 mod routine;
 mod settings;
 mod setup;
+mod skill;
 mod status;
 mod talk;
 mod task;

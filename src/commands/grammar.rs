@@ -11,7 +11,10 @@ use crate::tasks::Order;
 use crate::tools::{Call, Detail};
 
 const SHARED: &str = include_str!("../../languages/en/grammar.toml");
-const COMMANDS: &str = include_str!("../../languages/en/commands.toml");
+const COMMANDS: &str = concat!(
+    include_str!("../../languages/en/browser.toml"),
+    include_str!("../../languages/en/commands.toml"),
+);
 const ROUTINE: &str = "routine.add";
 const TASK: &str = "task.start";
 

@@ -1,5 +1,6 @@
 //! The user's settings, and where Jarvis keeps its files.
 
+pub mod browser;
 pub mod chat;
 mod checks;
 pub mod desktop;

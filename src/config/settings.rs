@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chrono::NaiveTime;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::browser::{BrowserSettings, CodeSettings};
 use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
@@ -61,6 +62,10 @@ pub struct Settings {
     pub models: Vec<ModelSettings>,
     /// The `[web]` table.
     pub web: WebSettings,
+    /// The `[browser]` table.
+    pub browser: BrowserSettings,
+    /// The `[code]` table.
+    pub code: CodeSettings,
     /// The `[[mcp]]` tables.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mcp: Vec<McpSettings>,

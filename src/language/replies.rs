@@ -15,6 +15,7 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/tasks.ftl"),
     include_str!("../../languages/en/memory.ftl"),
     include_str!("../../languages/en/panels.ftl"),
+    include_str!("../../languages/en/browser.ftl"),
 );
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {

@@ -1,9 +1,11 @@
 //! What Jarvis can do. Every action is a [`Tool`], and is reached only through the [`Gate`].
 
 mod activity;
+mod browser;
 mod calculate;
 mod chance;
 mod clock;
+mod code;
 mod document;
 mod gate;
 mod list;
@@ -15,6 +17,7 @@ mod news;
 mod note;
 mod outcome;
 mod routine;
+mod skill;
 mod specs;
 mod task;
 #[cfg(test)]
@@ -38,7 +41,7 @@ pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Passed, Pen
 pub use self::outcome::{Assent, Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
 pub use self::specs::{brief, named};
-pub use self::tool::{Effect, Reach, Tool};
+pub use self::tool::{Effect, Reach, Tool, schema};
 pub use self::world::{Caller, Context, RunNow, World};
 use crate::llm::ToolCall;
 
@@ -83,9 +86,11 @@ struct Nothing {}
 pub fn built_in() -> Gate {
     let families = [
         activity::tools,
+        browser::tools,
         calculate::tools,
         chance::tools,
         clock::tools,
+        code::tools,
         document::tools,
         list::tools,
         machine::tools,
@@ -94,6 +99,7 @@ pub fn built_in() -> Gate {
         news::tools,
         note::tools,
         routine::tools,
+        skill::tools,
         task::tools,
         timer::tools,
         translate::tools,

@@ -144,7 +144,7 @@ fn typed<Typed: DeserializeOwned>(arguments: &Arguments) -> serde_json::Result<T
 }
 
 /// With no references, which some models' servers cannot follow.
-fn schema<Typed: JsonSchema>() -> Value {
+pub fn schema<Typed: JsonSchema>() -> Value {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     settings.into_generator().into_root_schema_for::<Typed>().to_value()
 }

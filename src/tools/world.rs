@@ -48,6 +48,10 @@ pub struct World {
     pub memory: Arc<Memory>,
     /// Whether the user has locked the screen.
     pub screen: Screen,
+    /// The browser that the agent drives.
+    pub browser: crate::browser::Slot,
+    /// Told when a skill has been installed or removed.
+    pub skills_changed: tokio::sync::Notify,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -165,6 +169,8 @@ impl World {
             screen: Screen::new(bus.clone()),
             lists: Table::load(store.clone()).await?,
             notes: Table::load(store.clone()).await?,
+            browser: Default::default(),
+            skills_changed: Default::default(),
             last_reminder: Mutex::default(),
             web: Web::default(),
             ladder: Ladder::default(),

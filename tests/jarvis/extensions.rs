@@ -21,7 +21,7 @@ fn allowing(tools: &[&str]) -> String {
 }
 
 /// The outcome of `CallTool`, and its text.
-fn call(rig: &Rig, tool: &str, arguments: Value) -> (String, String) {
+pub fn call(rig: &Rig, tool: &str, arguments: Value) -> (String, String) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let (text, outcome) = runtime.block_on(async {
         let address = format!("unix:path={}", rig.path("bus").display());
@@ -34,7 +34,7 @@ fn call(rig: &Rig, tool: &str, arguments: Value) -> (String, String) {
 
 /// What follows the spoken reply, from a call that must end with `outcome` and say `reply`.
 #[track_caller]
-fn expect((ended, text): (String, String), outcome: &str, reply: &str) -> String {
+pub fn expect((ended, text): (String, String), outcome: &str, reply: &str) -> String {
     let (spoken, data) = text.split_once("\n\n").unwrap_or((&text, ""));
     assert!(ended == outcome && spoken.contains(reply), "{ended}: {text}");
     data.into()
@@ -46,12 +46,12 @@ fn answer(rig: &Rig, tool: &str, arguments: Value) -> String {
     expect(call(rig, tool, arguments), "unverified", "has answered")
 }
 
-fn described(rig: &Rig, tool: &str) -> Option<Value> {
+pub fn described(rig: &Rig, tool: &str) -> Option<Value> {
     rig.ctl(&["tools", "--json"]).json().into_iter().find(|listed| listed["name"] == tool)
 }
 
 #[track_caller]
-fn await_tool(rig: &Rig, tool: &str) {
+pub fn await_tool(rig: &Rig, tool: &str) {
     eventually(&format!("{tool} is offered"), || described(rig, tool).is_some());
 }
 

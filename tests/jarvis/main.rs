@@ -3,6 +3,7 @@
 
 mod arrays;
 mod barge_in;
+mod browser;
 mod chat;
 mod commands;
 mod contract;
@@ -21,6 +22,7 @@ mod rig;
 mod routines;
 mod settings;
 mod setup;
+mod skills;
 mod sound;
 mod tasks;
 mod timers;

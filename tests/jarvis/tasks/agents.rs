@@ -49,7 +49,10 @@ fn a_file_that_asks_too_much_is_refused_and_an_agent_keeps_to_its_grant() {
 
     std::fs::remove_file(rig.path(".config/jarvis/agents/spy.md")).unwrap();
     rig.configure("[tools]\nweb = 'ask'");
-    rig.await_status("/parts/agents/detail", "general, monitor, researcher, clerk");
+    rig.await_status(
+        "/parts/agents/detail",
+        "browser, general, monitor, researcher, skill-writer, clerk",
+    );
     assert!(rig.ask("research sheds").contains("search is not allowed without asking"));
 }
 
