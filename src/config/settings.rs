@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chrono::NaiveTime;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::browser::{BrowserSettings, CodeSettings};
 use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
@@ -66,6 +67,10 @@ pub struct Settings {
     /// The `[connections]` table.
     #[serde(skip_serializing_if = "super::connections::Connected::is_empty")]
     pub connections: super::connections::Connected,
+    /// The `[browser]` table.
+    pub browser: BrowserSettings,
+    /// The `[code]` table.
+    pub code: CodeSettings,
     /// The `[[mcp]]` tables.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mcp: Vec<McpSettings>,

@@ -17,6 +17,7 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/panels.ftl"),
     include_str!("../../languages/en/desktop.ftl"),
     include_str!("../../languages/en/connections.ftl"),
+    include_str!("../../languages/en/browser.ftl"),
 );
 
 static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {

@@ -49,6 +49,10 @@ pub struct World {
     /// Whether the user has locked the screen.
     pub screen: Screen,
     pub(crate) connections: crate::connections::Connections,
+    /// The browser that the agent drives.
+    pub browser: crate::browser::Slot,
+    /// Told when a skill has been installed or removed.
+    pub skills_changed: tokio::sync::Notify,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -169,6 +173,8 @@ impl World {
             connections: crate::connections::Connections::new(bus.clone()),
             lists: Table::load(store.clone()).await?,
             notes: Table::load(store.clone()).await?,
+            browser: Default::default(),
+            skills_changed: Default::default(),
             last_reminder: Mutex::default(),
             web: Web::default(),
             ladder: Ladder::default(),

@@ -93,7 +93,9 @@ async fn open(Named { name }: Named, context: Context) -> Attempt {
     let session = session(&context).await?;
     session.need_a_screen().map_err(cannot)?;
     let Some(application) = choose(&applications::installed(&session).await, &name)? else {
-        return Err(fail(say!("no-application", name = name)));
+        let site = crate::browser::history::find_site(&name, &context.settings).await;
+        let url = site.ok_or_else(|| fail(say!("no-application", name = name)))?;
+        return browse(Site { url }, context).await;
     };
     let before = windows::list(&session).await;
     if let Some(window) = before.iter().flatten().rfind(|window| application.owns(window)) {
