@@ -10,6 +10,7 @@ pub mod config;
 pub mod conversation;
 pub mod desktop;
 pub mod embedding;
+pub mod engines;
 pub mod extensions;
 pub mod frontend;
 pub mod hardware;
@@ -23,6 +24,7 @@ pub mod media;
 pub mod memory;
 pub mod models;
 pub mod neural;
+pub mod rooms;
 pub mod routines;
 pub mod secrets;
 pub mod service;
@@ -35,6 +37,7 @@ pub mod tools;
 pub mod user_files;
 pub mod web;
 pub mod worker;
+pub mod wyoming;
 
 /// Makes a property test try the same cases on every run.
 #[cfg(test)]

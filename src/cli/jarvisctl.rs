@@ -54,6 +54,11 @@ enum Command {
         #[command(subcommand)]
         command: Option<super::dashboard::Command>,
     },
+    /// Make this Jarvis a room of another, or end that
+    Room {
+        #[command(subcommand)]
+        command: super::room::Command,
+    },
     /// Show an icon in the panel's tray, until stopped
     Tray,
     /// Listen while the keys in desktop.hotkey are held, until stopped
@@ -186,6 +191,7 @@ async fn run(Arguments { command, output }: Arguments) -> Result<Exit> {
         Command::Stats => status::stats(output).await?,
         Command::Calibrate(options) => return calibrate::run(options, &paths, output).await,
         Command::Dashboard { command } => super::dashboard::run(command, &paths, output).await?,
+        Command::Room { command } => super::room::run(command, &paths, output).await?,
         Command::Tray => super::tray::run().await?,
         Command::Hotkey => super::hotkey::run(&paths, output).await?,
         Command::Test { part } => {

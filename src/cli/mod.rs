@@ -20,6 +20,7 @@ mod output;
 mod read;
 mod recording;
 mod replay;
+mod room;
 mod routine;
 mod settings;
 mod setup;

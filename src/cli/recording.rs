@@ -9,11 +9,9 @@ use crate::audio::file;
 use crate::commands;
 use crate::config::hearing::HearingSettings;
 use crate::hearing::Listener;
-use crate::hearing::whisper::Whisper;
 
 pub fn listener(models: &Path, settings: &HearingSettings) -> Result<Listener> {
-    let whisper = Box::new(Whisper::load(models, settings.model)?);
-    Ok(Listener::new(whisper, settings, commands::expectations()))
+    Listener::load(models, settings, commands::expectations())
 }
 
 /// Reads a file that was recorded with `array`, if any. A file that ends too soon gets a warning.

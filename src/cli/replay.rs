@@ -60,6 +60,7 @@ pub fn run(options: &Options, paths: &Paths, output: Output) -> Result<Exit> {
         });
         events.extend(listener.hear_end());
         print(path, events, output)?;
+        listener.trouble().inspect(|reason| eprintln!("Whisper stood in: {reason}"));
         match (read, &options.save) {
             (Err(error), _) => exit = exit::report("jarvis", &Exit::Invalid.because(error)),
             (Ok(()), Some(folder)) => save(&mut listener, path, folder)?,
@@ -85,7 +86,7 @@ fn print(path: &Path, mut events: Vec<Timed>, output: Output) -> io::Result<()> 
         let (name, text) = match event {
             Event::Wake => ("wake", None),
             Event::Speech => ("speech", None),
-            Event::Heard(request) => ("heard", Some(request.text)),
+            Event::Heard(request) => ("heard", Some((request.text, request.language))),
             Event::Direction(degrees) => {
                 direction = Some(degrees);
                 continue;
@@ -99,7 +100,8 @@ fn print(path: &Path, mut events: Vec<Timed>, output: Output) -> io::Result<()> 
             object["direction"] = degrees.into();
             line += &format!(" {degrees:3}°");
         }
-        if let Some(text) = text {
+        if let Some((text, language)) = text {
+            object["language"] = language.code().into();
             line += &format!(" {text}");
             object["text"] = text.into();
         }

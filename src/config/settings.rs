@@ -9,10 +9,12 @@ use super::chat::{McpSettings, ModelSettings, Policy, WebSettings};
 pub use super::checks::one_or_more;
 use super::checks::*;
 use super::desktop::DesktopSettings;
+use super::engines::{LiveSettings, Synthesiser};
 use super::hardware::{PanelSettings, RespeakerSettings};
 use super::hearing::{ArraySettings, HearingSettings};
 use super::http::{DashboardSettings, HttpSettings};
 use super::memory::{ActivitySettings, MemorySettings};
+use super::network::{RoomSettings, WyomingSettings};
 use super::tasks::TaskSettings;
 
 /// The whole settings file.
@@ -49,6 +51,12 @@ pub struct Settings {
     pub http: HttpSettings,
     /// The `[dashboard]` table.
     pub dashboard: DashboardSettings,
+    /// The `[live]` table.
+    pub live: LiveSettings,
+    /// The `[wyoming]` table.
+    pub wyoming: WyomingSettings,
+    /// The `[room]` table.
+    pub room: RoomSettings,
     /// The `[weather]` table.
     pub weather: WeatherSettings,
     /// The `[news]` table.
@@ -100,11 +108,19 @@ pub struct SpeakingSettings {
     /// Whether a chime shows that Jarvis is waiting for a request.
     #[serde(deserialize_with = "switch")]
     pub chime: bool,
+    /// What makes the sound. Piper stands in for it, and espeak-ng for Piper.
+    pub engine: Synthesiser,
+    /// That engine's model, or empty for its default.
+    pub engine_model: String,
+    /// That engine's voice, or empty for its default.
+    pub engine_voice: String,
 }
 
 impl Default for SpeakingSettings {
     fn default() -> Self {
-        Self { voice: "en_US-ljspeech-medium".into(), speed: 1.0, chime: true }
+        let (voice, (engine, engine_model, engine_voice)) =
+            ("en_US-ljspeech-medium".into(), Default::default());
+        Self { voice, speed: 1.0, chime: true, engine, engine_model, engine_voice }
     }
 }
 

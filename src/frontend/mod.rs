@@ -141,6 +141,8 @@ pub enum Part {
     Documents,
     Activity,
     Http,
+    Wyoming,
+    Hub,
 }
 
 impl Part {

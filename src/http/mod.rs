@@ -7,6 +7,7 @@ mod door;
 mod error;
 mod events;
 mod guard;
+mod rooms;
 mod routes;
 mod settings;
 mod speech;

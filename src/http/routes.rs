@@ -40,6 +40,7 @@ pub fn all(site: Site) -> Router {
         .route("/api/models", post(settings::add_model))
         .route("/api/models/{index}", delete(settings::remove_model))
         .route("/api/test/{part}", post(test))
+        .merge(super::rooms::routes())
         .route_layer(from_fn_with_state(site.clone(), guard::token))
         .route("/api/pair", post(pair))
         .route("/videos/{ticket}/{name}", get(content::video))

@@ -8,6 +8,7 @@ mod ducking;
 mod effects;
 mod hardware;
 mod heap;
+mod hearing;
 mod hub;
 mod journal;
 mod loading;
@@ -15,6 +16,7 @@ pub mod memory;
 mod notifications;
 mod parts;
 mod requests;
+mod room;
 mod scheduler;
 pub mod selftest;
 mod stats;
@@ -70,6 +72,8 @@ pub async fn run(paths: Paths) -> Result<()> {
         tokio::select! {
             failure = assistant.board.follow(&assistant) => failure,
             failure = http::run(&assistant, door, |condition| report(Part::Http, condition)) => failure,
+            failure = crate::wyoming::server::run(&assistant, |condition| report(Part::Wyoming, condition)) => failure,
+            failure = room::run(&assistant, |condition| report(Part::Hub, condition)) => failure,
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,

@@ -14,6 +14,7 @@ mod names;
 mod news;
 mod note;
 mod outcome;
+mod room;
 mod routine;
 mod specs;
 mod task;
@@ -37,6 +38,7 @@ use serde_json::Value;
 pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Passed, Pending};
 pub use self::outcome::{Assent, Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
+pub use self::room::outbox;
 pub use self::specs::{brief, named};
 pub use self::tool::{Effect, Reach, Tool};
 pub use self::world::{Caller, Context, RunNow, World};
@@ -93,6 +95,7 @@ pub fn built_in() -> Gate {
         memory::tools,
         news::tools,
         note::tools,
+        room::tools,
         routine::tools,
         task::tools,
         timer::tools,

@@ -10,15 +10,15 @@ use crate::language::wording;
 use crate::say;
 use crate::store::{Id, Record};
 
-const MOST_NOTES: usize = 10_000;
-const LONGEST_NOTE: usize = 10_000;
+pub(super) const MOST_NOTES: usize = 10_000;
+pub(super) const LONGEST_NOTE: usize = 10_000;
 const READ_AT_ONCE: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
-    id: Id,
-    text: String,
-    taken: DateTime<Utc>,
+    pub(super) id: Id,
+    pub(super) text: String,
+    pub(super) taken: DateTime<Utc>,
 }
 
 impl Record for Note {

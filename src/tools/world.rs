@@ -48,6 +48,8 @@ pub struct World {
     pub memory: Arc<Memory>,
     /// Whether the user has locked the screen.
     pub screen: Screen,
+    /// The other machines that this one works with.
+    pub rooms: crate::rooms::Rooms,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -169,6 +171,7 @@ impl World {
             web: Web::default(),
             ladder: Ladder::default(),
             atlas: Atlas::default(),
+            rooms: Default::default(),
             paused: Mutex::default(),
             store,
             bus,

@@ -79,7 +79,11 @@ pub async fn fetch_what_is_missing(paths: &Paths) -> Result<()> {
 async fn offer_download(paths: &Paths, bytes: u64) -> Result<()> {
     let title = format!("Download the {} that Jarvis lacks?", indicatif::HumanBytes(bytes));
     if ask::choice(&title, &["Yes", "No"], 0)? == 0 {
-        let fetch = downloads::run(Some(downloads::Command::Fetch), paths, Output { json: false });
+        let fetch = downloads::run(
+            Some(downloads::Command::Fetch { voices: vec![] }),
+            paths,
+            Output { json: false },
+        );
         let Err(problem) = fetch.await else { return Ok(()) };
         say(format!("The download failed: {problem:#}."))?;
     }
