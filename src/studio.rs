@@ -1,20 +1,22 @@
 //! Hears recordings and speaks into memory, for other devices. It never delays the room's own turn.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use tokio::sync::{Mutex, Semaphore};
 
 use crate::audio::resample::resample;
 use crate::audio::{HEARING_RATE, MIXING_RATE};
 use crate::config::Settings;
+use crate::config::engines::Synthesiser;
 use crate::config::hearing::HearingSettings;
+use crate::config::language::Language;
+use crate::config::settings::SpeakingSettings;
 use crate::frontend::Refusal;
-use crate::hearing::whisper::Whisper;
 use crate::hearing::{Event, Listener};
-use crate::speaking::piper::Voice;
+use crate::speaking::voices::Voices;
 use crate::{background, commands, speaking};
 
 /// The longest recording that is taken.
@@ -28,13 +30,20 @@ const GAP: usize = MIXING_RATE as usize / 4;
 pub struct Studio {
     models: PathBuf,
     listener: Shelf<HearingSettings, Listener>,
-    voice: Shelf<String, Voice>,
+    voice: Shelf<SpeakingSettings, Voices>,
+    /// A JPEG for Gemini Live to see with the next spoken request, and when it came.
+    pub picture: std::sync::Mutex<Option<(std::time::Instant, Vec<u8>)>>,
 }
 
 impl Studio {
     /// Loads nothing yet.
     pub fn new(models: PathBuf) -> Self {
-        Self { models, listener: Shelf::default(), voice: Shelf::default() }
+        Self {
+            models,
+            listener: Shelf::default(),
+            voice: Shelf::default(),
+            picture: Default::default(),
+        }
     }
 
     /// The words in 16 kHz mono `samples`.
@@ -44,57 +53,93 @@ impl Studio {
         settings: &Settings,
     ) -> Result<String, Refusal> {
         let models = self.models.clone();
-        let load = move |hearing: &HearingSettings| {
-            let whisper = Box::new(Whisper::load(&models, hearing.model)?);
-            let mut listener = Listener::new(whisper, hearing, commands::expectations());
-            listener.stay_awake(true);
-            Ok(listener)
-        };
-        let hear = move |listener: &mut Listener| {
-            let mut texts = Vec::new();
-            for event in listener.hear_at_once(&samples) {
-                if let Event::Heard(request) = event {
-                    texts.pop_if(|_| request.amends);
-                    texts.push(request.text);
-                }
-            }
-            Ok(texts.join(" "))
-        };
-        self.listener.with(settings.hearing.clone(), load, hear).await
+        let load = move |hearing: &HearingSettings| load_listener(&models, hearing);
+        self.listener
+            .with(settings.hearing.clone(), load, move |listener| Ok(hear(listener, &samples)))
+            .await
     }
 
     /// `text` as Jarvis would say it, at [`MIXING_RATE`].
     pub async fn speak(&self, text: String, settings: &Settings) -> Result<Vec<f32>, Refusal> {
-        let (models, speed) = (self.models.clone(), settings.speaking.speed as f32);
-        let say = move |voice: &mut Voice| {
-            let mut samples = Vec::new();
-            for sentence in speaking::spoken(&text) {
-                samples.resize(if samples.is_empty() { 0 } else { samples.len() + GAP }, 0.0);
-                for piece in voice.say(&sentence, speed)? {
-                    samples.extend(piece?);
-                }
-            }
-            Ok(samples)
-        };
-        let load = move |name: &String| Voice::load(&models, name);
-        self.voice.with(settings.speaking.voice.clone(), load, say).await
+        let models = self.models.clone();
+        let load =
+            move |speaking: &SpeakingSettings| Ok(Voices::new(&models, speaking.clone(), None));
+        self.voice
+            .with(settings.speaking.clone(), load, move |voices| {
+                say(voices, &text, voices.language())
+            })
+            .await
     }
 
-    /// What the recogniser makes of a spoken `sentence`.
+    /// What the chosen recogniser makes of `sentence` in the embedded voice. Nothing stands in.
     pub async fn try_hearing(
         &self,
         sentence: String,
         settings: &Settings,
     ) -> Result<String, Refusal> {
-        let spoken = self.speak(sentence, settings).await?;
-        let samples = resample(&spoken, MIXING_RATE, HEARING_RATE).expect("both rates are usual");
-        self.transcribe(samples, settings).await
+        let (models, hearing) = (self.models.clone(), settings.hearing.clone());
+        let speaking = SpeakingSettings { engine: Synthesiser::Piper, ..settings.speaking.clone() };
+        aside(move || {
+            let spoken =
+                say(&Voices::new(&models, speaking, None), &sentence, hearing.languages[0])?;
+            let mut listener = load_listener(&models, &hearing)?;
+            let text = hear(&mut listener, &resample(&spoken, MIXING_RATE, HEARING_RATE)?);
+            match listener.trouble() {
+                Some(reason) => bail!("{reason}"),
+                None if text.is_empty() => bail!("the recogniser heard no words"),
+                None => Ok(text),
+            }
+        })
+        .await
     }
 
-    /// Fails unless the voice can say `sentence`.
+    /// Fails unless the chosen voice itself can say `sentence`.
     pub async fn try_voice(&self, sentence: String, settings: &Settings) -> Result<(), Refusal> {
-        self.speak(sentence, settings).await.map(drop)
+        let (models, speaking) = (self.models.clone(), settings.speaking.clone());
+        aside(move || {
+            let voices = Voices::new(&models, speaking, None);
+            say(&voices, &sentence, voices.language())?;
+            ensure!(voices.condition().is_working(), "{}", voices.condition().detail());
+            Ok(())
+        })
+        .await
     }
+}
+
+fn load_listener(models: &Path, settings: &HearingSettings) -> Result<Listener> {
+    let mut listener = Listener::load(models, settings, commands::expectations())?;
+    listener.stay_awake(true);
+    Ok(listener)
+}
+
+fn hear(listener: &mut Listener, samples: &[f32]) -> String {
+    let mut texts = Vec::new();
+    for event in listener.hear_at_once(samples) {
+        if let Event::Heard(request) = event {
+            texts.pop_if(|_| request.amends);
+            texts.push(request.text);
+        }
+    }
+    texts.join(" ")
+}
+
+fn say(voices: &Voices, text: &str, language: Language) -> Result<Vec<f32>> {
+    let mut samples = Vec::new();
+    for sentence in speaking::spoken_in(text, language) {
+        samples.resize(if samples.is_empty() { 0 } else { samples.len() + GAP }, 0.0);
+        voices.say(&sentence, language, &mut |piece| {
+            samples.extend(piece);
+            Some(())
+        })?;
+    }
+    Ok(samples)
+}
+
+async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T, Refusal> {
+    let result = background::run(work).await.unwrap_or_else(|| bail!("the model failed"));
+    result.map_err(|error| Refusal::Unavailable(format!("{error:#}")))
 }
 
 /// A model with what it was loaded for, and how many times it has been used.
@@ -130,14 +175,13 @@ impl<Key: PartialEq + Send + 'static, Model: Send + 'static> Shelf<Key, Model> {
                 slot.0 = None;
             }
         });
-        let result = background::run(move || {
+        aside(move || {
             let kept = slot.0.take().filter(|(own, _)| *own == key);
             let mut model = kept.map_or_else(|| load(&key), |(_, model)| Ok(model))?;
             let result = work(&mut model);
             slot.0 = Some((key, model));
             result
-        });
-        let result = result.await.unwrap_or_else(|| Err(anyhow::anyhow!("the model failed")));
-        result.map_err(|error| Refusal::Unavailable(format!("{error:#}")))
+        })
+        .await
     }
 }

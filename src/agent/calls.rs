@@ -32,6 +32,8 @@ pub struct Ran {
 pub struct Calls {
     pub gate: Arc<Gate>,
     pub context: Context,
+    /// The device that asked, which may be a room with timers and a speaker of its own.
+    pub room: Option<crate::store::Id>,
     /// Where the outcome of a call goes if it comes after the turn has moved on.
     pub late: UnboundedSender<Outcome>,
     pub made: Vec<(Call, Ran)>,
@@ -90,7 +92,7 @@ impl Calls {
         let outcome = match changes {
             true if effect == Some(Effect::Unknown) => self.change(call, FOREIGN_PATIENCE).await,
             true => self.change(call, PATIENCE).await,
-            false => self.gate.run(call, &self.context).await,
+            false => self.gate.run_for(self.room, call, &self.context).await,
         };
         Ran { outcome, changes, repeated: false }
     }
@@ -100,9 +102,10 @@ impl Calls {
         let (gate, call, context, late) =
             (self.gate.clone(), call.clone(), self.context.clone(), self.late.clone());
         let (answer, answered) = tokio::sync::oneshot::channel();
+        let room = self.room;
         tokio::spawn(async move {
             let Outcome { status, reply, .. } =
-                answer.send(gate.run(&call, &context).await).err()?;
+                answer.send(gate.run_for(room, &call, &context).await).err()?;
             late.send(status.saying(say!("late-outcome", tool = &call.tool, reply = reply))).ok()
         });
         let outcome = tokio::time::timeout(patience, answered).await.ok().and_then(Result::ok);

@@ -3,6 +3,7 @@
 mod asking;
 mod calls;
 mod history;
+mod live;
 mod prompt;
 mod recollection;
 mod selection;
@@ -25,9 +26,11 @@ use self::recollection::Recollection;
 use self::selection::Selector;
 use self::turn::Turn;
 use self::voice::Voice;
-pub use self::voice::Words;
+pub use self::voice::{Sounds, Words};
 use crate::config::chat::{ModelSettings, Work};
+use crate::config::language::Language;
 use crate::conversation::{Channel, State, TurnId};
+use crate::engines::live::Session;
 use crate::extensions::skills::Skill;
 use crate::frontend::{Assistant, Part};
 use crate::llm::{self, Answer, Message, Progress, ToolCall};
@@ -46,6 +49,16 @@ pub struct Request {
     pub confirmed: Option<(Call, Outcome)>,
 }
 
+/// What only a spoken request has.
+pub struct Spoken {
+    /// The language that its answer will be said in.
+    pub language: Language,
+    /// Its sound, if Gemini Live is to hear it.
+    pub sound: Option<Arc<[f32]>>,
+    /// Where Gemini Live's voice goes.
+    pub sounds: Sounds,
+}
+
 /// The conversations that are under way.
 pub struct Agent {
     assistant: Assistant,
@@ -56,6 +69,8 @@ pub struct Agent {
     /// A request that was sent at a pause, before the user was known to have finished.
     early: PlainMutex<Option<Asking>>,
     summarising: Mutex<()>,
+    /// The one with Gemini Live, between its turns.
+    session: PlainMutex<Option<Session>>,
     late: mpsc::UnboundedSender<Outcome>,
 }
 
@@ -74,6 +89,7 @@ impl Agent {
             skills: PlainMutex::default(),
             early: PlainMutex::default(),
             summarising: Mutex::default(),
+            session: PlainMutex::default(),
             late,
         };
         (Arc::new(agent), outcomes)
@@ -92,6 +108,7 @@ impl Agent {
         self: Arc<Self>,
         request: Request,
         words: Words,
+        spoken: Option<Spoken>,
         stop: oneshot::Receiver<()>,
     ) -> Outcome {
         let Request { turn: id, channel, text, confirmed } = request;
@@ -105,12 +122,24 @@ impl Agent {
             .take_if(|_| channel == Channel::Voice);
         let start = opening.prompt.messages.len() - 1;
         let calls = Calls {
+            room: channel.device(),
             gate: self.assistant.gate.clone(),
             context: context.clone(),
             late: self.late.clone(),
             made: vec![],
         };
         let mut turn = Turn::new(opening, calls, work(channel), voice, history.hosted);
+        if let Some(Spoken { language, sound, sounds }) = spoken {
+            if let Message::User(request) = &mut turn.prompt.messages[start]
+                && language != Language::ENGLISH
+            {
+                *request += &format!("\n{}", say!("prompt-language", code = language.code()));
+            }
+            turn.voice.sounds = Some(sounds);
+            if let Some(sound) = sound.filter(|_| confirmed.is_none()) {
+                self.go_live(&mut turn, text.clone(), sound);
+            }
+        }
         if let Some((Call { tool, arguments }, outcome)) = confirmed {
             let call = ToolCall {
                 id: format!("confirmed{id}"),
@@ -132,6 +161,7 @@ impl Agent {
             .map_or_else(|| say!("stopped"), String::from);
         outcome.quotes |= !turn.outside.is_empty();
 
+        self.leave_live(&mut turn, start);
         let mut messages = turn.prompt.messages.split_off(start);
         if !matches!(messages.last(), Some(Message::Model(_))) {
             messages.push(Message::Model(Answer { text: outcome.reply.clone(), calls: vec![] }));
@@ -172,7 +202,7 @@ impl Agent {
     fn local_model(&self) -> Option<ModelSettings> {
         let settings = self.assistant.settings();
         let first = settings.models.iter().find(|model| model.does(Work::Conversation));
-        first.filter(|model| !llm::is_hosted(model)).cloned()
+        first.filter(|model| !llm::is_hosted(model) && !settings.live.enabled).cloned()
     }
 
     /// Sends a spoken request at a pause, if the first model is local. Nothing is said or done yet.

@@ -22,6 +22,8 @@ use crate::tools::{Description, Exposure};
 
 const PERSONA: &str = include_str!("../../languages/en/persona.md");
 const LONGEST_PERSONA: u64 = 4000;
+/// How many tokens Gemini Live is given, if there is no other model.
+const LIVE_CONTEXT: usize = 32_768;
 /// In tokens, for each of memory's shares, however large the context.
 const MOST_REMEMBERED: usize = 600;
 
@@ -59,7 +61,7 @@ pub fn context(settings: &Settings, work: Work) -> usize {
         .filter(|model| model.does(work))
         .map(|model| model.context)
         .min()
-        .unwrap_or_default()
+        .unwrap_or(if settings.live.enabled { LIVE_CONTEXT } else { 0 })
 }
 
 /// This blocks.

@@ -3,9 +3,11 @@
 use super::asking::{Asking, Next};
 use super::calls::{Calls, Ran};
 use super::history;
+use super::live::Live;
 use super::prompt::{self, Opening};
 use super::voice::Voice;
 use crate::config::chat::Work;
+use crate::language::wording::short_line;
 use crate::llm::{Answer, Failure, Message, Progress, Prompt};
 use crate::say;
 use crate::tools::{FILE, Outcome, Status};
@@ -22,10 +24,14 @@ pub struct Turn {
     pub voice: Voice,
     /// Whether the last answer came from a hosted model.
     pub hosted: Option<bool>,
-    calls: Calls,
+    /// Gemini Live, for as long as it is giving the answers.
+    pub live: Option<Live>,
+    /// Whether Jarvis ended the turn in its own words.
+    pub was_overruled: bool,
+    pub calls: Calls,
     work: Work,
     /// Whether a specialist has named its model, which an early request may not have gone to.
-    has_own_model: bool,
+    pub has_own_model: bool,
     room: usize,
     /// Changes that did not plainly work. Jarvis reports those itself, since a model may round up.
     shortfalls: Vec<Outcome>,
@@ -50,6 +56,8 @@ impl Turn {
             outside: vec![],
             voice,
             hosted,
+            live: None,
+            was_overruled: false,
             calls,
             work,
             has_own_model,
@@ -150,6 +158,17 @@ impl Turn {
     }
 
     async fn ask(&mut self, early: Option<Asking>) -> Result<Answer, Failure> {
+        if let Some(live) = &mut self.live {
+            match live.answer(&self.prompt, &mut self.voice, self.shortfalls.is_empty()).await {
+                Ok(answer) => return Ok(answer),
+                Err(error) => {
+                    tracing::warn!("Gemini Live failed: {error:#}");
+                    self.voice
+                        .say(&say!("live-stands-in", reason = short_line(&error.to_string(), 100)));
+                    self.live = None;
+                }
+            }
+        }
         if let Some(early) =
             early.filter(|early| early.prompt == self.prompt && !self.has_own_model)
         {
@@ -238,6 +257,7 @@ impl Turn {
 
     /// Ends the turn in Jarvis's own words, which the history then has as the model's.
     fn conclude(&mut self, outcome: Outcome) -> Outcome {
+        self.was_overruled = true;
         self.voice.say(&outcome.reply);
         // They may repeat what a result said, or what that made the model ask for.
         if self.calls.context.exposure.outside_text {

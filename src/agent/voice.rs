@@ -13,8 +13,13 @@ const LONG_SILENCE: Duration = Duration::from_secs(3);
 /// Takes each piece of an answer.
 pub type Words = Box<dyn Fn(String) + Send + Sync>;
 
+/// Takes each piece of an answer that a model speaks itself: its sound, and more of its transcript.
+pub type Sounds = Box<dyn Fn(Vec<f32>, String) + Send + Sync>;
+
 pub struct Voice {
     words: Words,
+    /// Absent unless the turn is spoken.
+    pub sounds: Option<Sounds>,
     clauses: Clauses,
     /// Everything but acknowledgements.
     pub said: String,
@@ -26,6 +31,7 @@ impl Voice {
     pub fn new(words: Words) -> Self {
         Self {
             words,
+            sounds: None,
             clauses: Clauses::default(),
             said: String::new(),
             silent_since: Some(Instant::now()),
@@ -44,6 +50,17 @@ impl Voice {
     /// Says the rest of that text.
     pub fn flush(&mut self) {
         self.clauses.finish().into_iter().for_each(|piece| self.emit(piece + " "));
+    }
+
+    /// Takes more of a model's own speech.
+    pub fn play(&mut self, sound: Vec<f32>, words: String) {
+        if let Some(sounds) =
+            self.sounds.as_ref().filter(|_| !sound.is_empty() || !words.is_empty())
+        {
+            self.said.push_str(&words);
+            self.silent_since = None;
+            sounds(sound, words);
+        }
     }
 
     /// Says a sentence of Jarvis's own.

@@ -12,6 +12,7 @@ pub mod microphone;
 pub mod pcm;
 pub mod playback;
 mod priority;
+pub mod raw;
 pub mod resample;
 mod selection;
 pub mod sounds;

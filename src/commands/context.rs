@@ -7,7 +7,7 @@ use crate::tools::{Arguments, CHANGED, Call, Detail};
 
 /// `call` with the `detail` that it lacked, if `reading` is an answer and not a new request.
 pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Call> {
-    let mut answer = with_reader(&reading.text, |reader| {
+    let mut answer = with_reader(reading.english(), |reader| {
         let clause = Clause::new(reader, reader.sentence.all());
         let is_request = match (&reading.commands[..], detail) {
             ([Command::Stop | Command::Dismiss | Command::Repeat], _) => true,
@@ -34,7 +34,7 @@ pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Cal
 /// Whether `reading` is a clear yes or a clear no.
 pub fn consent(reading: &Reading) -> Option<bool> {
     // "Yes?" is no answer.
-    with_reader(&reading.text, |reader| {
+    with_reader(reading.english(), |reader| {
         Clause::new(reader, reader.sentence.all()).answer(Detail::Confirmation)?["yes"].as_bool()
     })
     .filter(|_| !reading.text.contains('?'))
@@ -50,7 +50,7 @@ pub fn follow_up(tool: &str, subject: &Arguments, reading: &Reading) -> Option<V
     if reading.exact && reading.commands.iter().any(says_it_all) {
         return None;
     }
-    with_reader(&reading.text, |reader| {
+    with_reader(reading.english(), |reader| {
         let clause = Clause::new(reader, reader.sentence.all());
         let mut fitting = ENGLISH.follow_ups.iter().filter(|entry| {
             entry.after.iter().any(|start| tool.starts_with(start))

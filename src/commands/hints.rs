@@ -1,9 +1,11 @@
 //! Tells hearing what commands sound like.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
 
 use super::grammar::{Clause, ENGLISH, Exact};
 use super::{Command, with_reader};
+use crate::config::language::Language;
 use crate::hearing::{Ending, Expectations};
 use crate::language;
 use crate::tools::{self, Effect, Gate};
@@ -27,15 +29,59 @@ pub fn expectations() -> Expectations {
         all
     });
     Expectations {
-        ending,
-        // Noise is often heard as "thanks", and so is "next".
-        is_command: |sentence| {
-            exact(sentence).is_some_and(|found| found.entry.command != Command::Dismiss.name())
+        ending: |sentence, language| match language::phrasebook(language) {
+            None => ending(sentence),
+            Some(book) => {
+                match (book.translate(sentence), language::plain_words(sentence).last()) {
+                    (Some(english), _) => ending(&english),
+                    (None, Some(last)) if book.is_small(last) => Ending::Unfinished,
+                    _ => Ending::Unknown,
+                }
+            }
         },
-        examples: || &ENGLISH.examples,
-        short_commands: || &SHORT,
+        is_command: |sentence, language| {
+            let english = language::phrasebook(language).and_then(|book| book.translate(sentence));
+            is_command(english.as_deref().unwrap_or(sentence))
+        },
+        will_do: |sentence, language| {
+            let english =
+                language::phrasebook(language).and_then(|book| book.translate_loosely(sentence));
+            is_command(english.as_deref().unwrap_or(sentence))
+        },
+        examples: |language| match language::phrasebook(language) {
+            Some(book) => book.examples(),
+            None if language == Language::ENGLISH => &ENGLISH.examples,
+            None => "",
+        },
+        short_commands: |language| {
+            if language == Language::ENGLISH { &SHORT } else { short_in(language) }
+        },
     }
 }
+
+/// Noise is often heard as "thanks", and so is "next".
+fn is_command(sentence: &str) -> bool {
+    exact(sentence).is_some_and(|found| found.entry.command != Command::Dismiss.name())
+}
+
+/// Every command of a few words in a language other than English, sorted.
+fn short_in(language: Language) -> Short {
+    static KNOWN: LazyLock<Mutex<HashMap<Language, Short>>> = LazyLock::new(Mutex::default);
+    let Some(book) = language::phrasebook(language) else { return &[] };
+    let list = || -> Short {
+        let all = book.short_sentences().iter().map(|words| words.iter().map(String::as_str));
+        let mut all: Vec<Vec<&str>> = all.map(Iterator::collect).collect();
+        all.retain(|words| {
+            book.translate(&words.join(" ")).is_some_and(|english| is_command(&english))
+        });
+        all.sort_unstable();
+        all.dedup();
+        all.leak()
+    };
+    KNOWN.lock().expect("nothing panics with it").entry(language).or_insert_with(list)
+}
+
+type Short = &'static [Vec<&'static str>];
 
 fn exact(sentence: &str) -> Option<Exact> {
     with_reader(sentence, |reader| Clause::new(reader, reader.sentence.all()).exact())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::grammar::{self, Clause};
 use super::{Command, Phrases, paraphrase, router, with_reader};
+use crate::config::language::Language;
 use crate::embedding::Embedder;
 use crate::language::Reader;
 use crate::memory::{Memory, facts};
@@ -22,6 +23,17 @@ pub struct Reading {
     pub commands: Vec<Command>,
     /// Whether patterns gave them, with no guess at the meaning.
     pub exact: bool,
+    /// The language that it was understood in, or else the one that it was expected in.
+    pub language: Language,
+    /// The English for it, if it is a known sentence of another language.
+    pub translation: Option<String>,
+}
+
+impl Reading {
+    /// The words that the grammar reads.
+    pub fn english(&self) -> &str {
+        self.translation.as_ref().unwrap_or(&self.text)
+    }
 }
 
 /// Without an embedder, it knows only the exact sentences.
@@ -35,11 +47,33 @@ pub struct Interpreter {
     pub memory: Option<Arc<Memory>>,
     /// Whether a chat model takes what is not a command.
     pub has_a_model: bool,
+    /// The user's languages, the usual one first. English is understood in any case.
+    pub languages: Vec<Language>,
 }
 
 impl Interpreter {
     /// This may run a model for some milliseconds.
     pub fn read(&self, text: &str) -> Reading {
+        self.read_in(text, self.languages.first().copied().unwrap_or_default())
+    }
+
+    /// The same, for a text that is `expected` to be in one language but may be in another.
+    pub fn read_in(&self, text: &str, expected: Language) -> Reading {
+        let translate = |&language: &Language| {
+            let english = crate::language::phrasebook(language)?.translate_loosely(text)?;
+            let reading = self.read_english(&english);
+            Some(Reading { text: text.into(), language, translation: Some(english), ..reading })
+        };
+        translate(&expected).unwrap_or_else(|| match self.read_english(text) {
+            reading if reading.exact => reading,
+            guess => self.languages.iter().find_map(translate).unwrap_or_else(|| {
+                let language = if guess.commands.is_empty() { expected } else { Language::ENGLISH };
+                Reading { language, ..guess }
+            }),
+        })
+    }
+
+    fn read_english(&self, text: &str) -> Reading {
         let found = with_reader(text, |reader| {
             let words = reader.sentence.all();
             let exact = self.exactly(reader, words.clone()).map(|calls| (calls, true));
@@ -51,6 +85,7 @@ impl Interpreter {
             text: text.into(),
             commands: calls.into_iter().map(Command::from).collect(),
             exact,
+            ..Reading::default()
         }
     }
 

@@ -60,7 +60,7 @@ impl From<Call> for Command {
 /// Loads the data files now, rather than at their first use.
 pub fn warm_up() {
     Interpreter::default().read("set an alarm");
-    (expectations().short_commands)();
+    (expectations().short_commands)(Default::default());
     std::sync::LazyLock::force(&paraphrase::ENGLISH);
 }
 

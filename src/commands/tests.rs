@@ -234,7 +234,7 @@ fn the_data_files_name_only_what_exists() {
                 .all(|some| grammar::unknown_kind(&some.0).is_none())
         );
     }
-    for words in (expectations().short_commands)() {
+    for words in (expectations().short_commands)(Default::default()) {
         for call in
             INTERPRETER.read(&words.join(" ")).commands.into_iter().filter_map(Command::into_call)
         {

@@ -6,6 +6,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::checks::{checked, follow_up, pause, switch, wake_word, within};
+use super::engines::Recogniser;
+use super::language::Language;
 
 /// The arrays whose geometry Jarvis knows. `audio/arrays.rs` has it, in this order.
 pub const PRESETS: [&str; 5] = [
@@ -43,6 +45,13 @@ pub struct HearingSettings {
     /// Which Whisper recognises speech.
     #[serde(deserialize_with = "size")]
     pub model: Size,
+    /// What turns a request into words. Whisper still confirms the wake word, and stands in.
+    pub engine: Recogniser,
+    /// That engine's model, or empty for its default.
+    pub engine_model: String,
+    /// The languages that may be spoken, the usual one first. There is at least one.
+    #[serde(deserialize_with = "super::language::several")]
+    pub languages: Vec<Language>,
 }
 
 impl Default for HearingSettings {
@@ -55,6 +64,9 @@ impl Default for HearingSettings {
             pause_seconds: 0.6,
             follow_up_seconds: 5.0,
             model: Size::Base,
+            engine: Recogniser::Whisper,
+            engine_model: String::new(),
+            languages: vec![Language::ENGLISH],
         }
     }
 }

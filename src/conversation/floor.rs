@@ -1,6 +1,7 @@
 //! Whose turn it is to talk.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::stream::Stream;
@@ -97,7 +98,13 @@ impl Floor {
     }
 
     /// Each piece goes to the speaker at once, so that it is ready when the one before it ends.
-    pub fn add_to_stream(&mut self, turn: TurnId, piece: String, effects: &mut Vec<Effect>) {
+    pub fn add_to_stream(
+        &mut self,
+        turn: TurnId,
+        piece: String,
+        sound: Option<Arc<[f32]>>,
+        effects: &mut Vec<Effect>,
+    ) {
         if let Some(stream) = self.stream.as_mut().filter(|stream| stream.turn == turn) {
             let first = (stream.said.is_empty() && stream.speaking.is_empty()).then_some(turn);
             self.speeches += 1;
@@ -107,7 +114,10 @@ impl Floor {
                 then_listen: Duration::ZERO,
                 answering: true,
             };
-            effects.push(Effect::Speak(self.speeches, first, piece));
+            effects.push(match sound {
+                Some(sound) => Effect::Play(self.speeches, first, sound, stream.last_words()),
+                None => Effect::Speak(self.speeches, first, piece),
+            });
         }
     }
 

@@ -71,7 +71,10 @@ impl Conversation {
                 effects.extend(self.context.forget(Channel::Voice).map(Effect::Deny));
             }
             Event::Request(turn, channel, reading) => self.request(turn, channel, reading),
-            Event::Words(turn, piece) => self.floor.add_to_stream(turn, piece, effects),
+            Event::Words(turn, piece) => self.floor.add_to_stream(turn, piece, None, effects),
+            Event::Sound(turn, sound, words) => {
+                self.floor.add_to_stream(turn, words, Some(sound), effects)
+            }
             Event::Answered(turn, outcome) => self.answered(turn, outcome),
             Event::Spoke(speech) => self.floor.spoke(speech, effects),
             Event::Say(text, ticket) => self.floor.announce(text, ticket),

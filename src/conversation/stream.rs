@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use super::{SpeechId, TurnId};
 
+/// About a sentence.
+const LAST_BYTES: usize = 200;
+
 pub struct Stream {
     pub turn: TurnId,
     /// Whether the user called to begin its turn.
@@ -19,5 +22,12 @@ pub struct Stream {
 impl Stream {
     pub fn new(turn: TurnId, called: bool) -> Self {
         Self { turn, called, speaking: VecDeque::new(), said: String::new(), then_listen: None }
+    }
+
+    /// The end of the answer so far.
+    pub fn last_words(&self) -> String {
+        let pieces = self.speaking.iter().map(|(_, piece)| piece.as_str());
+        let all: String = [self.said.as_str()].into_iter().chain(pieces).collect();
+        all[all.floor_char_boundary(all.len().saturating_sub(LAST_BYTES))..].into()
     }
 }

@@ -1,5 +1,6 @@
 //! What the conversation is told, and what it asks for.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::commands::Reading;
@@ -42,6 +43,8 @@ pub enum Event {
     Request(TurnId, Channel, Reading),
     /// A model has this much more of a turn's answer.
     Words(TurnId, String),
+    /// A model that has its own voice has this much more sound, and this much more transcript.
+    Sound(TurnId, Arc<[f32]>, String),
     /// A turn's call, or its model's answer, ended.
     Answered(TurnId, Outcome),
     /// A speech ended, one way or another.
@@ -74,6 +77,8 @@ pub enum Effect {
     Reply(TurnId, Option<String>, Outcome),
     /// Say this after whatever is being said, for a turn or as an announcement, and come back with [`Event::Spoke`].
     Speak(SpeechId, Option<TurnId>, String),
+    /// The same for sound that is already made, with the last words of its answer so far.
+    Play(SpeechId, Option<TurnId>, Arc<[f32]>, String),
     /// This announcement has begun or, if false, has been dropped.
     Announced(Ticket, bool),
     /// Pause whatever is playing, and say nothing of it.
@@ -130,6 +135,11 @@ impl State {
 }
 
 impl Channel {
+    /// The number of its paired device, if it has one.
+    pub fn device(self) -> Option<Id> {
+        if let Self::Remote(device) = self { Some(device) } else { None }
+    }
+
     /// The word for it on D-Bus and in the journal.
     pub fn name(self) -> &'static str {
         match self {

@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use super::{Assistant, Refusal, Request};
 use crate::config::chat::{ModelSettings, Work};
+use crate::config::engines::LiveSettings;
+use crate::engines::live;
 use crate::language::wording::short_line;
 use crate::llm::{Ladder, Message, Prompt};
 use crate::say;
@@ -42,6 +44,8 @@ impl Assistant {
                 Ok(say!("trial-speaker"))
             }
             Trial::Hearing => {
+                let sentence =
+                    crate::language::with(settings.hearing.languages[0], || say!("trial-sentence"));
                 let text = self.studio.try_hearing(sentence, &settings).await?;
                 Ok(say!("trial-hearing", text = text))
             }
@@ -55,7 +59,10 @@ impl Assistant {
             Trial::Model => {
                 let wanted = |model: &&ModelSettings| name.is_none_or(|name| name == model.name);
                 let trials = settings.models.iter().filter(wanted).map(try_model);
-                let answers = futures_util::future::try_join_all(trials).await?;
+                let mut answers = futures_util::future::try_join_all(trials).await?;
+                if settings.live.enabled && name.is_none_or(|name| name == settings.live.model) {
+                    answers.push(try_live(&settings.live).await?);
+                }
                 let answers = Some(answers.join("\n")).filter(|answers| !answers.is_empty());
                 answers.ok_or_else(|| Refusal::Unavailable(say!("trial-no-model")))
             }
@@ -85,4 +92,12 @@ async fn try_model(model: &ModelSettings) -> Result<String, Refusal> {
     let answer = answer.map_err(|failure| Refusal::Unavailable(failure.describe()))?;
     let (milliseconds, text) = (began.elapsed().as_millis() as u64, short_line(&answer.text, 80));
     Ok(say!("trial-model", model = &model.name, milliseconds = milliseconds, text = text))
+}
+
+async fn try_live(settings: &LiveSettings) -> Result<String, Refusal> {
+    let (began, model) = (Instant::now(), &settings.model);
+    let answer = live::try_out(settings, &say!("trial-question")).await;
+    let text = answer.map_err(|error| Refusal::Unavailable(format!("{model}: {error:#}")))?;
+    let (milliseconds, text) = (began.elapsed().as_millis() as u64, short_line(&text, 80));
+    Ok(say!("trial-model", model = model, milliseconds = milliseconds, text = text))
 }

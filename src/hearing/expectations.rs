@@ -3,6 +3,7 @@
 use super::Ending;
 use super::recogniser::{Analysis, Hints, Transcript};
 use super::wake::Keyword;
+use crate::config::language::Language;
 
 /// How much less likely, in log-probability, a command may be than the words first heard.
 const BENEFIT_OF_THE_DOUBT: f32 = 4.0;
@@ -18,13 +19,15 @@ const MOST_WORDS_TO_DOUBT: usize = 12;
 #[derive(Clone, Copy)]
 pub struct Expectations {
     /// How finished a text looks.
-    pub ending: fn(&str) -> Ending,
+    pub ending: fn(&str, Language) -> Ending,
     /// Whether a text is a command that does something.
-    pub is_command: fn(&str) -> bool,
+    pub is_command: fn(&str, Language) -> bool,
+    /// The same, if it may be misspelt.
+    pub will_do: fn(&str, Language) -> bool,
     /// A few sentences with the commands' words in them.
-    pub examples: fn() -> &'static str,
+    pub examples: fn(Language) -> &'static str,
     /// Every command of a few words, sorted.
-    pub short_commands: fn() -> &'static [Vec<&'static str>],
+    pub short_commands: fn(Language) -> &'static [Vec<&'static str>],
 }
 
 impl Expectations {
@@ -38,22 +41,23 @@ impl Expectations {
         opening: &str,
         name: &Keyword,
         first: &Transcript,
+        language: Language,
     ) -> String {
         let text = name.strip(&first.text);
         let words = text.split_whitespace().count();
         let only_the_name = words == 0 && !(opening.is_empty() && first.text.is_empty());
         if only_the_name
             || words > MOST_WORDS_TO_DOUBT
-            || (self.is_command)(&text)
-            || (self.ending)(&text) == Ending::Unfinished
+            || (self.is_command)(&text, language)
+            || (self.ending)(&text, language) == Ending::Unfinished
         {
             return text;
         }
         let brief = words <= MOST_WORDS_IF_BRIEF;
         let hints = Hints {
-            examples: (self.examples)(),
-            wanted: &|text| (self.is_command)(&name.strip(text)),
-            near: if brief { (self.short_commands)() } else { &[] },
+            examples: (self.examples)(language),
+            wanted: &|text| (self.will_do)(&name.strip(text), language),
+            near: if brief { (self.short_commands)(language) } else { &[] },
         };
         let Some(second) = audio.transcribe_like(opening, &hints) else { return text };
         let better = name.strip(&second.text);

@@ -1,5 +1,8 @@
 //! Moves between asleep, awake and taking a request, one frame of audio at a time.
 
+mod delegate;
+
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::activity::{Burst, LEAD_IN, PAUSE};
@@ -7,10 +10,13 @@ use super::barge::{Barge, Busy};
 use super::ear::Ear;
 use super::recogniser::Recogniser;
 use super::tape::{self, FRAME, Samples, millis};
+use super::tongue::Tongue;
 use super::turn::{Draft, Origin, Step, Turn};
 use super::wake::{self, Call, STOP, Waker};
+use super::whisper::Whisper;
 use super::{Ending, Event, Expectations, Request};
 use crate::config::hearing::{HearingSettings, Microphone};
+use crate::engines::recognisers::Engine;
 
 /// How long a request may take to begin after the wake word alone.
 pub const PATIENCE: Duration = Duration::from_secs(6);
@@ -38,6 +44,11 @@ enum Key {
 /// Everything between the microphone's samples and a request's words.
 pub struct Listener {
     recogniser: Box<dyn Recogniser>,
+    /// What transcribes requests instead, if the user has chosen something.
+    engine: Option<Engine>,
+    tongue: Tongue,
+    /// The power of the loudest syllable of the last wake word.
+    pub call_power: f32,
     expectations: Expectations,
     usual_pause: Samples,
     always_awake: bool,
@@ -63,6 +74,17 @@ pub struct Listener {
 }
 
 impl Listener {
+    /// Loads Whisper from among the `models`, and any other engine that the settings name.
+    pub fn load(
+        models: &Path,
+        settings: &HearingSettings,
+        expectations: Expectations,
+    ) -> anyhow::Result<Self> {
+        let listener =
+            Self::new(Box::new(Whisper::load(models, settings.model)?), settings, expectations);
+        Ok(Self { engine: Engine::chosen(models, settings), ..listener })
+    }
+
     /// Starts asleep, with one channel.
     pub fn new(
         recogniser: Box<dyn Recogniser>,
@@ -76,6 +98,9 @@ impl Listener {
             usual_pause: tape::samples(Duration::from_secs_f64(settings.pause_seconds)),
             recogniser,
             expectations,
+            engine: None,
+            tongue: Tongue::new(&settings.languages),
+            call_power: 0.0,
             always_awake: false,
             key: Key::Unused,
             width: 2,
@@ -96,6 +121,7 @@ impl Listener {
     pub fn connect(&mut self, microphones: &[Microphone]) {
         self.sleep();
         self.waker.rewind();
+        self.tongue.rewind();
         self.pending.clear();
         (self.ear, self.width, self.last_engaged) =
             (Ear::new(microphones), 1 + microphones.len().max(1), 0);
@@ -277,6 +303,7 @@ impl Listener {
     fn answer(&mut self, call: Call) {
         match call {
             Call::Name { start, opening, direction } => {
+                self.call_power = self.ear.tape.loudest(start, self.ear.now());
                 self.roughly_aimed = false;
                 (self.turn, self.barge.early) =
                     (Some(Turn::new(start, Origin::Invited, Some(opening))), None);
@@ -284,6 +311,7 @@ impl Listener {
                 self.emit(Event::Wake);
             }
             Call::Claps => {
+                self.call_power = self.ear.tape.loudest(0, self.ear.now());
                 self.listen(PATIENCE);
                 [Event::Wake, Event::Waiting].into_iter().for_each(|event| self.emit(event));
             }
@@ -304,10 +332,17 @@ impl Listener {
 
     fn follow_turn(&mut self, burst: Burst, behind: bool) {
         while let Some(mut turn) = self.turn.take() {
+            let delegated = self.is_delegated(&turn);
             match turn.step(self.ear.now(), burst.end, self.ending_pause(), behind) {
-                Step::Recognise { careful } => self.recognise(&mut turn, burst, careful),
+                Step::Recognise { careful } if !delegated => {
+                    self.recognise(&mut turn, burst, careful)
+                }
+                Step::Recognise { careful: true } => self.delegate(&mut turn, burst),
                 Step::Finish => return self.finish(turn, burst),
-                Step::Wait => {
+                Step::Wait | Step::Recognise { .. } => {
+                    if delegated {
+                        self.keep_engine_up(&turn, burst);
+                    }
                     if self.ear.now() - turn.start >= AIM_BY {
                         self.aim(&turn);
                     }
@@ -353,30 +388,35 @@ impl Listener {
         self.aim(turn);
         self.ear.refine(turn.start);
         let name = &self.waker.name;
-        let speech = self.ear.tape.between(turn.start, now.min(burst.end + 2 * PAUSE));
+        let speech = speech(&self.ear, turn, burst);
         let mut audio = self.recogniser.analyse(speech);
         turn.opening = turn.opening.take().or_else(|| name.opening(&mut *audio));
+        let language = self.tongue.of(&*audio, burst.end.saturating_sub(turn.start));
+        audio.read_in(language);
+        turn.language = language;
         let opening = turn.opening.as_deref().unwrap_or_default();
         let first = audio.transcribe(opening, turn.draft.as_ref().map_or(&[], |draft| &draft.path));
         let mut text = name.strip(&first.text);
         let (words, is_command) =
-            (text.split_whitespace().count(), (self.expectations.is_command)(&text));
+            (text.split_whitespace().count(), (self.expectations.is_command)(&text, language));
         let broke_in = turn.origin == Origin::Interruption && turn.opening.is_none();
         if broke_in && words <= 2 && !is_command && self.waker.hears_stop(&mut *audio, burst.start)
         {
             text = STOP.into();
         } else if careful && !(broke_in && words <= 1) {
             // A cough could be bent into any command of one word.
-            text = self.expectations.correct(&mut *audio, opening, name, &first);
+            text = self.expectations.correct(&mut *audio, opening, name, &first, language);
         }
         drop(audio);
+        let (ending, took) = ((self.expectations.ending)(&text, language), began.elapsed());
+        self.revise(turn, Draft { text, path: first.path, ending, careful, until: now, took });
+    }
+
+    fn revise(&mut self, turn: &mut Turn, draft: Draft) {
         if turn.opening.is_some() && !std::mem::replace(&mut turn.called, true) {
             self.emit(Event::Wake);
         }
-        let (ending, took) = ((self.expectations.ending)(&text), began.elapsed());
-        if turn.revise(Draft { text, path: first.path, ending, careful, until: now, took })
-            && !turn.text().is_empty()
-        {
+        if turn.revise(draft) && !turn.text().is_empty() {
             self.told_of_pause = false;
             self.emit(Event::Draft(turn.text().into()));
         }
@@ -384,7 +424,9 @@ impl Listener {
 
     fn finish(&mut self, turn: Turn, burst: Burst) {
         self.end_utterance();
-        let is_request = self.barge.is_request(&turn, (self.expectations.is_command)(turn.text()));
+        let is_request = self
+            .barge
+            .is_request(&turn, (self.expectations.is_command)(turn.text(), turn.language));
         let Some(draft) = turn.draft.as_ref().filter(|_| is_request) else {
             self.ear.forget();
             if turn.called && !matches!(turn.origin, Origin::Reopened(_)) {
@@ -398,11 +440,14 @@ impl Listener {
         };
         (self.awake_until, self.key) = (None, Key::Unused);
         self.barge.user_level = self.ear.tape.loudest(turn.start, burst.end);
+        self.tongue.current = turn.language;
         self.emit(Event::Heard(Request {
             text: draft.text.clone(),
             amends: matches!(turn.origin, Origin::Reopened(_)),
             pause: tape::duration(self.ear.now() - burst.end),
             recognition: draft.took,
+            language: turn.language,
+            sound: speech(&self.ear, &turn, burst).into(),
         }));
         if draft.ending.is_early() {
             (self.ear.person.burst, self.ear.anyone.burst) = (None, None);
@@ -411,4 +456,9 @@ impl Listener {
             self.ear.forget();
         }
     }
+}
+
+/// The sound of a turn so far, whose last speech is `burst`.
+fn speech<'a>(ear: &'a Ear, turn: &Turn, burst: Burst) -> &'a [f32] {
+    ear.tape.between(turn.start, burst.end + 2 * PAUSE)
 }

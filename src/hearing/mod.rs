@@ -19,10 +19,12 @@ mod testing;
 #[cfg(test)]
 mod tests;
 pub mod thread;
+mod tongue;
 mod turn;
 mod wake;
 pub mod whisper;
 
+use crate::config::language::Language;
 use std::time::Duration;
 
 pub use barge::Busy;
@@ -68,6 +70,10 @@ pub struct Request {
     pub pause: Duration,
     /// The time spent recognising it, which falls within the pause on a fast machine.
     pub recognition: Duration,
+    /// The language that it was heard in.
+    pub language: Language,
+    /// Its sound, at 16 kHz.
+    pub sound: std::sync::Arc<[f32]>,
 }
 
 /// Only the letters and digits of `text`, in lower case, for comparing transcripts.

@@ -1,5 +1,7 @@
 //! What hearing needs from a speech recogniser.
 
+use crate::config::language::Language;
+
 /// Turns 16 kHz mono speech into words.
 pub trait Recogniser: Send {
     /// Analyses up to 30 seconds of audio once, so that several questions can be put to it.
@@ -8,6 +10,12 @@ pub trait Recogniser: Send {
 
 /// A stretch of audio as a recogniser understands it.
 pub trait Analysis {
+    /// The probability that the speech is in `language`.
+    fn is_in(&self, language: Language) -> f32;
+
+    /// Takes it to be in `language` from now on. Until then it is English.
+    fn read_in(&mut self, language: Language);
+
     /// The log-probability that the audio opens with `phrase`. Work may end early, with any value
     /// below `floor`, once the answer is known to be that low.
     fn opens_with(&mut self, phrase: &str, floor: f32) -> f32;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::whisper::Whisper;
 use super::{Busy, Event, Expectations, Listener};
 use crate::audio::capture::{Feed, Stream};
+use crate::config::engines::Recogniser;
 use crate::config::hearing::HearingSettings;
 use crate::worker::{Condition, Mailbox, Workers};
 
@@ -34,6 +34,10 @@ pub enum Report {
     Event(Event),
     /// Whether the recogniser is ready.
     Condition(Condition),
+    /// The chosen engine has failed, and Whisper has taken over.
+    StandingIn,
+    /// The wake word that is about to be reported had this power.
+    Called(f32),
 }
 
 /// Starts the thread. Returns where its orders go, and where its samples go.
@@ -56,12 +60,13 @@ pub fn spawn(
                 .iter_mut()
                 .flat_map(|Stream { frames, .. }| frames.read_chunk(frames.slots()));
             let audio: Vec<f32> = waiting.flatten().collect();
-            for (_, event) in listener.iter_mut().flat_map(|listener| listener.hear(&audio)) {
-                report(Report::Event(event));
+            if let Some((listener, settings)) = listener.as_mut().zip(settings.as_ref()) {
+                hear(listener, &audio, settings, &report);
             }
             for order in orders.try_iter() {
                 match (order, &mut listener) {
-                    (Order::Configure(new), Some(_)) if settings.as_ref() == Some(&new) => {}
+                    (Order::Configure(new), Some(old))
+                        if settings.as_ref() == Some(&new) && old.trouble().is_none() => {}
                     (Order::Configure(new), _) => listener = load(settings.insert(new), &stream),
                     (Order::Connect(new), listener) => {
                         listener.iter_mut().for_each(|listener| listener.connect(&new.microphones));
@@ -92,14 +97,41 @@ fn load(
 ) -> Option<Listener> {
     // Whatever the listener before this one was waiting for will not come.
     [Event::Resume, Event::GaveUp].into_iter().for_each(|event| report(Report::Event(event)));
-    let listener = Whisper::load(models, settings.model)
-        .map(|whisper| Listener::new(Box::new(whisper), settings, expectations));
+    let listener = Listener::load(models, settings, expectations);
     report(Report::Condition(match &listener {
-        Ok(_) => Condition::Working(format!(
-            "Whisper {}, waking to \"{}\"",
-            settings.model, settings.wake_word
-        )),
+        Ok(listener) => condition(listener, settings),
         Err(error) => Condition::Broken(format!("{error:#}")),
     }));
     listener.ok()
+}
+
+fn hear(
+    listener: &mut Listener,
+    audio: &[f32],
+    settings: &HearingSettings,
+    report: &impl Fn(Report),
+) {
+    let (before, events) = (listener.trouble(), listener.hear(audio));
+    if listener.trouble() != before {
+        report(Report::Condition(condition(listener, settings)));
+        if before.is_none() {
+            report(Report::StandingIn);
+        }
+    }
+    for (_, event) in events {
+        if event == Event::Wake {
+            report(Report::Called(listener.call_power));
+        }
+        report(Report::Event(event));
+    }
+}
+
+fn condition(listener: &Listener, settings: &HearingSettings) -> Condition {
+    let whisper = format!("Whisper {}", settings.model);
+    let engine = match (listener.trouble(), &settings.engine) {
+        (Some(reason), _) => return Condition::Impaired(format!("using {whisper}: {reason}")),
+        (None, Recogniser::Whisper) => whisper,
+        (None, other) => other.to_string(),
+    };
+    Condition::Working(format!("{engine}, waking to \"{}\"", settings.wake_word))
 }

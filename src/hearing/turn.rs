@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::tape::{Samples, millis};
+use crate::config::language::Language;
 
 /// Within Whisper's 30 seconds.
 const LONGEST: Samples = millis(28_000);
@@ -85,6 +86,8 @@ pub struct Turn {
     pub opening: Option<String>,
     /// Whether the wake word was said, even if it has since been cut off.
     pub called: bool,
+    /// Once it has been recognised.
+    pub language: Language,
     pub draft: Option<Draft>,
     /// When the words last changed.
     worded: Samples,
@@ -92,7 +95,8 @@ pub struct Turn {
 
 impl Turn {
     pub fn new(start: Samples, origin: Origin, opening: Option<String>) -> Self {
-        Self { start, origin, called: opening.is_some(), opening, draft: None, worded: start }
+        let (called, language) = (opening.is_some(), Language::default());
+        Self { start, origin, called, language, opening, draft: None, worded: start }
     }
 
     pub fn text(&self) -> &str {

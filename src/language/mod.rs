@@ -3,8 +3,10 @@
 mod duration;
 mod lexicon;
 mod numbers;
+mod others;
 pub mod passages;
 mod pattern;
+mod phrasebook;
 mod reader;
 mod replies;
 mod sentence;
@@ -13,13 +15,14 @@ mod when;
 pub mod wording;
 
 pub use self::lexicon::{ENGLISH, Lexicon};
+pub use self::others::{current, during, phrasebook, with};
 pub use self::pattern::{Pattern, Rules};
 pub use self::reader::{Fields, Match, Reader};
 pub use self::replies::{Fill, reply};
 pub use self::sentence::{Sentence, fold, plain_words};
 pub use self::when::{Half, Part, Period, TimeOfDay, Week, When};
 
-/// A message from `replies.ftl`, with a value for each of its variables.
+/// A message in the [`current`] language or else in English, with a value for each of its variables.
 #[macro_export]
 macro_rules! say {
     ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::phrasebook::Phrasebook;
 use super::{Pattern, Sentence, slots};
 
 /// A user's own pattern could otherwise backtrack for hours. No shipped one comes near.
@@ -28,6 +29,10 @@ pub struct Reader<'a> {
     pub sentence: &'a Sentence<'a>,
     known: RefCell<HashMap<String, Slots>>,
     steps: Cell<usize>,
+    /// What its slots are read with, if it is not in English.
+    phrasebook: Option<&'a Phrasebook>,
+    /// Whether a word of the sentence will do for another in a pattern.
+    is_alike: Option<fn(&str, &str) -> bool>,
 }
 
 /// What each run of words has been found to be, as one kind of slot.
@@ -40,7 +45,22 @@ type Then<'t, 'p> = &'t mut dyn FnMut(usize, &mut Trail<'p>) -> bool;
 impl<'a> Reader<'a> {
     /// Starts with nothing known.
     pub fn new(sentence: &'a Sentence<'a>) -> Self {
-        Self { sentence, known: RefCell::default(), steps: Cell::new(0) }
+        Self {
+            sentence,
+            known: RefCell::default(),
+            steps: Cell::new(0),
+            phrasebook: None,
+            is_alike: None,
+        }
+    }
+
+    /// For a sentence in another language. The value of each slot is the English for it.
+    pub(super) fn translating(
+        sentence: &'a Sentence<'a>,
+        phrasebook: &'a Phrasebook,
+        is_alike: Option<fn(&str, &str) -> bool>,
+    ) -> Self {
+        Self { phrasebook: Some(phrasebook), is_alike, ..Self::new(sentence) }
     }
 
     /// The first way in which `pattern` matches exactly these `words`.
@@ -75,9 +95,17 @@ impl<'a> Reader<'a> {
         };
         // A kind that begins with itself, as a sum does, must not come back to the same words.
         remember(None);
-        let value = slots::read(self, kind, words.clone());
+        let value = match self.phrasebook {
+            Some(phrasebook) => phrasebook.slot(self, kind, words.clone()).map(Value::from),
+            None => slots::read(self, kind, words.clone()),
+        };
         remember(value.clone());
         value
+    }
+
+    fn is_word(&self, at: usize, word: &str) -> bool {
+        let said = &self.sentence.words[at];
+        said == word || self.is_alike.is_some_and(|is_alike| is_alike(said, word))
     }
 
     fn walk<'p>(
@@ -91,9 +119,7 @@ impl<'a> Reader<'a> {
             return false;
         }
         match pattern {
-            Pattern::Word(word) => {
-                at < end && self.sentence.words[at] == *word && then(at + 1, trail)
-            }
+            Pattern::Word(word) => at < end && self.is_word(at, word) && then(at + 1, trail),
             Pattern::Anything => (at..=end).any(|next| then(next, trail)),
             Pattern::Set(field, value) => fill(trail, field, value.clone(), at..at, then),
             Pattern::Slot { field, kind, lazy } => {

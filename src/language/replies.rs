@@ -15,22 +15,29 @@ const SOURCE: &str = concat!(
     include_str!("../../languages/en/tasks.ftl"),
     include_str!("../../languages/en/memory.ftl"),
     include_str!("../../languages/en/panels.ftl"),
+    include_str!("../../languages/en/engines.ftl"),
 );
 
-static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-    let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("it is a language")]);
+static REPLIES: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle("en", SOURCE));
+
+pub(super) fn bundle(code: &str, source: &str) -> FluentBundle<FluentResource> {
+    let mut bundle = FluentBundle::new_concurrent(vec![code.parse().expect("it is a language")]);
     // The marks are for mixing directions of script on a screen, and would reach the voice.
     bundle.set_use_isolating(false);
-    let resource = FluentResource::try_new(SOURCE.into()).expect("the tests load this file");
+    let resource = FluentResource::try_new(source.into()).expect("the tests load this file");
     bundle.add_resource(resource).expect("no message is there twice");
     bundle
-});
+}
 
 /// What [`say!`](crate::say) calls. A test holds each use of that to the file.
 pub fn reply<const N: usize>(key: &str, values: [(&'static str, Fill); N]) -> String {
+    let values = FluentArgs::from_iter(values);
+    if let Some(reply) = super::others::translated(key, &values) {
+        return reply;
+    }
     let pattern = REPLIES.get_message(key).and_then(|message| message.value());
     let pattern = pattern.unwrap_or_else(|| panic!("there is no reply called {key}"));
-    REPLIES.format_pattern(pattern, Some(&FluentArgs::from_iter(values)), &mut vec![]).into()
+    REPLIES.format_pattern(pattern, Some(&values), &mut vec![]).into()
 }
 
 #[cfg(test)]
@@ -69,20 +76,42 @@ mod tests {
             .collect()
     }
 
-    #[test]
-    fn every_reply_is_used_and_every_use_fills_its_variables() {
-        LazyLock::force(&REPLIES);
+    /// The variables of each message.
+    fn messages(source: &str) -> BTreeMap<String, BTreeSet<String>> {
         let variable = Regex::new(r"\$(\w+)").unwrap();
         let message = Regex::new(r"(?m)^([\w-]+) =(.*(?:\n+[ }].*)*)").unwrap();
-        let messages: BTreeMap<String, BTreeSet<String>> = message
-            .captures_iter(SOURCE)
+        message
+            .captures_iter(source)
             .map(|found| {
                 (
                     found[1].into(),
                     variable.captures_iter(&found[2]).map(|name| name[1].into()).collect(),
                 )
             })
-            .collect();
+            .collect()
+    }
+
+    #[test]
+    fn each_language_has_the_same_replies_with_only_the_variables_of_the_english() {
+        let (english, others) = (messages(SOURCE), &crate::language::others::OTHERS);
+        for files in others {
+            bundle(files.code, files.replies);
+            let own = messages(files.replies);
+            assert!(own.keys().eq(messages(others[0].replies).keys()), "{}", files.code);
+            for (key, variables) in own.iter().filter(|(key, _)| !key.starts_with("worded-")) {
+                assert!(
+                    english.get(key).is_some_and(|known| variables.is_subset(known)),
+                    "{} {key}",
+                    files.code
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_reply_is_used_and_every_use_fills_its_variables() {
+        LazyLock::force(&REPLIES);
+        let messages = messages(SOURCE);
         let code = source_code(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
         let mut unused: BTreeSet<_> = messages.keys().collect();
         for used in Regex::new(r#"say!\(\s*"([\w-]+)""#).unwrap().captures_iter(&code) {

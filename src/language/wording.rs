@@ -1,7 +1,8 @@
 //! Wording that several replies share.
 
-use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Weekday};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Weekday};
 
+use super::others::worded;
 use crate::config::settings::ClockSettings;
 use crate::say;
 
@@ -86,12 +87,14 @@ pub fn ordinal(number: u32) -> String {
         (_, 3) => "rd",
         _ => "th",
     };
-    format!("{number}{suffix}")
+    worded("worded-day", [("number", number)]).unwrap_or_else(|| format!("{number}{suffix}"))
 }
 
 /// "4:05 PM" or "16:05".
 pub fn time(time: NaiveTime, clock: &ClockSettings) -> String {
-    time.format(if clock.hours == 24 { "%H:%M" } else { "%-I:%M %p" }).to_string()
+    worded("worded-time", [("hour", time.hour()), ("minute", time.minute())]).unwrap_or_else(|| {
+        time.format(if clock.hours == 24 { "%H:%M" } else { "%-I:%M %p" }).to_string()
+    })
 }
 
 /// "Monday".
@@ -105,7 +108,9 @@ pub fn month(month: u32) -> String {
 }
 
 fn name(kind: &str, number: u32) -> String {
-    capitalised(super::ENGLISH.forms(kind, &number.to_string()).next().unwrap_or_default())
+    worded(&format!("worded-{kind}"), [("number", number)]).unwrap_or_else(|| {
+        capitalised(super::ENGLISH.forms(kind, &number.to_string()).next().unwrap_or_default())
+    })
 }
 
 /// "Monday the 4th of January", with its year if that is not `today`'s.

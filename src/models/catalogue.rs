@@ -25,7 +25,8 @@ const WHISPER: Repository = Repository {
     name: "openai/whisper-base",
     revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
 };
-const PIPER: Repository = Repository {
+/// Where all of Piper's voices are.
+pub const PIPER: Repository = Repository {
     name: "rhasspy/piper-voices",
     revision: "787e2bde51f316fdd6727dbe37b765f37c766413",
 };

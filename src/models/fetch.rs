@@ -8,15 +8,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::{StatusCode, header};
 
+use super::catalogue::Repository;
 use super::{FileState, ModelFile, quantise};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 /// Attempts in a row that may bring nothing new.
 const FRUITLESS_ATTEMPTS: u32 = 3;
 
 /// A client of Hugging Face, or of the mirror that `HF_ENDPOINT` names.
 pub struct Hub {
-    client: reqwest::Client,
+    pub(super) client: reqwest::Client,
     address: String,
 }
 
@@ -28,6 +29,10 @@ impl Hub {
         let address =
             std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
         Ok(Self { client, address: address.trim_end_matches('/').into() })
+    }
+
+    pub(super) fn url(&self, repository: Repository, source: &str) -> String {
+        format!("{}/{}/resolve/{}/{source}", self.address, repository.name, repository.revision)
     }
 
     /// Puts `file` in the `models` folder. `progress` is given the number of bytes so far.
@@ -42,10 +47,7 @@ impl Hub {
             (target.with_added_extension("part"), target.with_added_extension("new"));
         let mut output = open_partial(&partial)
             .with_context(|| format!("cannot write {}", partial.display()))?;
-        let url = format!(
-            "{}/{}/resolve/{}/{}",
-            self.address, file.repository.name, file.repository.revision, file.source
-        );
+        let url = self.url(file.repository, file.source);
         let resumed = output.metadata()?.len() > 0;
         self.download(&url, &mut output, file.download.bytes, &progress).await?;
         if resumed && !file.download.matches(&partial)? {

@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub mod fetch;
+pub mod others;
 pub mod quantise;
 
 use std::fs::File;
@@ -13,6 +14,7 @@ use sha2::{Digest, Sha256};
 
 use self::catalogue::{EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES};
 use crate::config::Settings;
+use crate::config::language::Language;
 
 /// A file from the catalogue.
 #[derive(Clone, Copy)]
@@ -82,13 +84,27 @@ pub fn voice_paths(voice: &str) -> [String; 2] {
     ["onnx", "onnx.json"].map(|extension| format!("voices/{voice}.{extension}"))
 }
 
+/// The names of the Piper voices that have both their files, in order.
+pub fn voices_on_disk(models: &Path) -> Vec<String> {
+    let files = models.join("voices").read_dir().into_iter().flatten().flatten();
+    let names =
+        files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".onnx")?.to_owned()));
+    let is_whole = |name: &String| voice_paths(name).iter().all(|path| models.join(path).exists());
+    let mut names: Vec<String> = names.filter(is_whole).collect();
+    names.sort();
+    names
+}
+
+/// The first of those whose name is of a voice for `language`.
+pub fn voice_for(models: &Path, language: Language) -> Option<String> {
+    voices_on_disk(models).into_iter().find(|name| Language::of(name) == Some(language))
+}
+
 /// The files to download for these settings. A voice of the user's own has none.
 pub fn needed(settings: &Settings) -> Vec<ModelFile> {
-    let paths = voice_paths(&settings.speaking.voice);
-    let voice = VOICES.iter().filter(|file| paths.iter().any(|path| path == file.path));
     [catalogue::whisper(settings.hearing.model), WHISPER_MERGES, EMBEDDER, EMBEDDER_WORDS]
         .into_iter()
-        .chain(voice.copied())
+        .chain(others::in_catalogue(&settings.speaking.voice))
         .collect()
 }
 
@@ -104,7 +120,7 @@ pub fn load_voice_file<T>(
             let path = models.join(path);
             ensure!(
                 path.exists(),
-                "{} is missing; put a Piper voice there, or choose one from `jarvisctl models list`",
+                "{} is missing; run `jarvisctl models fetch`, or put a Piper voice there",
                 path.display()
             );
             read(&path).with_context(|| format!("cannot load {}", path.display()))

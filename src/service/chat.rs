@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::hub::{Hub, Input};
 use super::notifications;
+use crate::agent::Spoken;
 use crate::agent::{self, Agent, Request, Words};
 use crate::conversation::{Channel, Event, TurnId};
 use crate::frontend::{self, Assistant};
@@ -30,9 +31,42 @@ impl Hub {
         self.chats.insert(turn, stop);
         let words: Words = Box::new(move |piece| words(Event::Words(turn, piece)));
         let request = Request { turn, channel, text, confirmed: None };
+        let play = send.clone();
+        let spoken = (channel == Channel::Voice).then(|| Spoken {
+            language: self.language,
+            sound: self.sound.take().filter(|(own, _)| *own == turn).map(|(_, sound)| sound),
+            sounds: Box::new(move |sound, words| play(Event::Sound(turn, sound.into(), words))),
+        });
+        let hub = assistant
+            .world
+            .rooms
+            .hub()
+            .filter(|_| channel != Channel::Routine && confirmation.is_none());
+        let inputs = self.inputs.clone();
+        let was_relayed = move || drop(inputs.send(Input::Relayed(turn)));
+        let language = self.turns.language(turn);
+        let answering = async move {
+            let mut stopped = stopped;
+            if let Some(hub) = hub {
+                let relaying = crate::language::during(
+                    language,
+                    super::room::relay(&hub, &assistant, &request, &words, &was_relayed),
+                );
+                let relayed = tokio::select! {
+                    outcome = relaying => outcome,
+                    _ = &mut stopped => {
+                        was_relayed();
+                        Some(Status::Unverified.saying(say!("stopped")))
+                    }
+                };
+                if let Some(outcome) = relayed {
+                    return outcome;
+                }
+            }
+            answer(agent, assistant, request, confirmation, words, spoken, stopped).await
+        };
         // In a task within a task, so that the turn ends even if that one panics.
-        let answering =
-            tokio::spawn(answer(agent, assistant, request, confirmation, words, stopped));
+        let answering = tokio::spawn(answering);
         tokio::spawn(async move {
             let outcome = answering.await.unwrap_or_else(|_| {
                 send(Event::Words(turn, say!("tool-crashed")));
@@ -49,6 +83,7 @@ async fn answer(
     mut request: Request,
     confirmation: Option<u64>,
     words: Words,
+    spoken: Option<Spoken>,
     stopped: oneshot::Receiver<()>,
 ) -> Outcome {
     if let Some(id) = confirmation {
@@ -73,7 +108,7 @@ async fn answer(
             }
         }
     }
-    agent.answer(request, words, stopped).await
+    agent.answer(request, words, spoken, stopped).await
 }
 
 /// Tells the user how each call ended that had been answered as started.

@@ -1,5 +1,7 @@
 //! Carries out what the conversation decided. Nothing here waits.
 
+use std::sync::atomic::Ordering::SeqCst;
+
 use serde_json::json;
 
 use super::hub::{Hub, Input};
@@ -8,15 +10,19 @@ use super::notifications::{Pressed, Subject};
 use super::scheduler::report_missed;
 use crate::agent;
 use crate::audio::sounds;
+use crate::config::language::Language;
 use crate::conversation::{CHAT, Channel, Effect, Event};
 use crate::frontend::Reply;
 use crate::hearing::thread::Order;
+use crate::language;
 use crate::say;
+use crate::speaking::thread::Speech;
 use crate::timers::Timer;
 use crate::tools::{Call, Caller, Context};
 
 impl Hub {
-    pub(super) fn perform(&mut self, effect: Effect) {
+    /// Speech is in the language of `voice`, or else in that of the voice in the settings.
+    pub(super) fn perform(&mut self, effect: Effect, voice: Option<Language>) {
         let (assistant, inputs) = (self.assistant.clone(), self.inputs.clone());
         let (settings, timers) = (assistant.settings(), &self.assistant.world.timers);
         let report = move |input| drop(inputs.send(input));
@@ -33,18 +39,22 @@ impl Hub {
                     }
                 };
                 let context = Context { turn: Some(turn), ..context };
-                tokio::spawn(async move {
-                    report(Input::Event(Event::Answered(
-                        turn,
-                        assistant.gate.run(&call, &context).await,
-                    )))
-                });
+                if let Some(hub) =
+                    assistant.world.rooms.hub().filter(|_| channel != Channel::Routine)
+                {
+                    hub.acted_last.store(false, SeqCst);
+                }
+                tokio::spawn(language::during(self.turns.language(turn), async move {
+                    let outcome = assistant.gate.run_for(channel.device(), &call, &context).await;
+                    report(Input::Event(Event::Answered(turn, outcome)))
+                }));
             }
             Effect::Chat(turn, channel, text, confirmation) => {
                 self.chat(turn, channel, text, confirmation)
             }
             Effect::Deny(id) => drop(assistant.gate.deny(id, &assistant.context())),
             Effect::Interrupted(turn, said) => {
+                assistant.world.rooms.hub().inspect(|hub| hub.was_cut_off.store(true, SeqCst));
                 self.chats.remove(&turn);
                 tokio::spawn(self.agent.clone().cut(turn, said));
             }
@@ -59,8 +69,10 @@ impl Hub {
             Effect::Reply(turn, command, outcome) => {
                 let by_itself = self.chats.remove(&turn).is_none()
                     && command.as_deref().is_some_and(|name| name != CHAT && !forgets(name));
-                if let Some((channel, text)) =
-                    self.turns.request(turn).filter(|_| by_itself && !settings.models.is_empty())
+                if let Some((channel, text)) = self
+                    .turns
+                    .request(turn)
+                    .filter(|_| by_itself && (!settings.models.is_empty() || settings.live.enabled))
                 {
                     let request = agent::Request { turn, channel, text, confirmed: None };
                     tokio::spawn(self.agent.clone().overhear(request, outcome.clone()));
@@ -69,7 +81,11 @@ impl Hub {
             }
             Effect::Speak(speech, turn, text) => {
                 turn.inspect(|&turn| self.turns.speaking(turn, speech));
-                self.parts.speaker.say(speech, text);
+                self.parts.speaker.say(speech, Speech::Text(text, voice));
+            }
+            Effect::Play(speech, turn, sound, words) => {
+                turn.inspect(|&turn| self.turns.speaking(turn, speech));
+                self.parts.speaker.say(speech, Speech::Sound(sound, words));
             }
             Effect::Hush => self.parts.speaker.stop(),
             Effect::Listen(_) if self.check_hearing().is_err() => {

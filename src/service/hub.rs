@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use chrono::Utc;
+use notify_rust::Timeout;
 use tokio::sync::{Mutex, broadcast, mpsc, oneshot, watch};
 
 use super::alarm::Alarm;
@@ -13,10 +14,11 @@ use super::parts::Parts;
 use super::requests::MUTED;
 use super::turns::{Spoken, Turns};
 use crate::agent::Agent;
+use crate::audio::sounds;
 use crate::commands::Interpreter;
+use crate::config::language::Language;
 use crate::config::paths::Paths;
-use crate::conversation::{Channel, Conversation, Event, State, Ticket, TurnId};
-
+use crate::conversation::{Channel, Conversation, Effect, Event, SpeechId, State, Ticket, TurnId};
 use crate::extensions::Extensions;
 use crate::frontend::{Answer, Assistant, Board, Notice, Part, Request, Snapshot};
 use crate::hearing::thread::Order;
@@ -24,7 +26,7 @@ use crate::store::{Store, changed};
 use crate::studio::Studio;
 use crate::tools::{self, Context, World};
 use crate::worker::{Condition, Workers};
-use crate::{hearing, speaking};
+use crate::{hearing, language, say, speaking};
 
 /// Something from a thread or a task of the service's own.
 pub enum Input {
@@ -36,6 +38,10 @@ pub enum Input {
     Absent(Part),
     /// A sound card has come or gone.
     Cards,
+    /// Whether this room is the one to answer the wake word.
+    Nearest(bool),
+    /// This turn went to the hub of this room, which stores it.
+    Relayed(TurnId),
 }
 
 impl Input {
@@ -57,6 +63,14 @@ pub struct Hub {
     /// The turns that a model has. Dropping a sender stops its turn.
     pub(super) chats: HashMap<TurnId, oneshot::Sender<()>>,
     pub(super) extensions: Arc<Mutex<Extensions>>,
+    /// The language that replies are spoken in.
+    pub(super) language: Language,
+    /// The sound of the last spoken request, until Gemini Live takes it.
+    pub(super) sound: Option<(TurnId, Arc<[f32]>)>,
+    /// What has been heard since a wake word that another room may be nearer to.
+    pub(super) held: Option<Vec<hearing::Event>>,
+    /// The speech that the speaker began last.
+    playing: SpeechId,
     pub(super) parts: Parts,
     pub(super) turns: Turns,
     pub(super) notifications: Notifications,
@@ -101,6 +115,10 @@ impl Hub {
         Ok(Self {
             agent,
             chats: HashMap::new(),
+            language: Language::default(),
+            sound: None,
+            held: None,
+            playing: 0,
             extensions: Arc::default(),
             paths,
             store,
@@ -147,6 +165,7 @@ impl Hub {
         turn: TurnId,
         channel: Channel,
         text: String,
+        expected: Language,
         mistaken: Option<Spoken>,
     ) {
         let (assistant, inputs) = (self.assistant.clone(), self.inputs.clone());
@@ -159,9 +178,14 @@ impl Hub {
                 let assistant = assistant.clone();
                 tokio::spawn(async move { super::chat::tell(&assistant, failure).await });
             }
-            inputs
-                .send(Input::Event(Event::Request(turn, channel, assistant.read(text).await)))
-                .ok();
+            let interpreter = assistant.interpreter.borrow().clone();
+            // If it panics, the sentence is simply not understood.
+            let reading = tokio::task::spawn_blocking(move || interpreter.read_in(&text, expected));
+            let mut reading = reading.await.unwrap_or_default();
+            if let Some(hub) = assistant.world.rooms.hub().filter(|_| channel != Channel::Routine) {
+                super::room::leave_to_the_hub(&mut reading, &hub);
+            }
+            inputs.send(Input::Event(Event::Request(turn, channel, reading))).ok();
         });
     }
 
@@ -169,13 +193,22 @@ impl Hub {
         if matches!(event, Event::Woke | Event::Listen) {
             self.turns.publish(Notice::Woke);
         }
-        if let Event::Words(turn, piece) = &event {
+        if let Event::Words(turn, piece) | Event::Sound(turn, _, piece) = &event
+            && !piece.is_empty()
+        {
             self.turns.publish(Notice::Words(*turn, piece.clone()));
         }
         let was_busy = self.conversation.busy();
-        for effect in self.conversation.handle(event, Utc::now()) {
-            self.perform(effect);
-        }
+        language::with(self.language_of(&event), || {
+            // With only English, any voice in the settings speaks it.
+            let has_others = self.assistant.settings().hearing.languages != [Language::ENGLISH];
+            let mut voice = has_others.then_some(self.language);
+            for effect in self.conversation.handle(event, Utc::now()) {
+                // A program's or a routine's text is for the voice in the settings.
+                voice.take_if(|_| matches!(effect, Effect::Announced(_, true)));
+                self.perform(effect, voice);
+            }
+        });
         let (state, busy) = (self.conversation.state(), self.conversation.busy());
         if busy != was_busy {
             self.parts.hearing.send(Order::SetBusy(busy));
@@ -192,6 +225,23 @@ impl Hub {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// The language of whatever is worded in answer to `event`.
+    fn language_of(&mut self, event: &Event) -> Language {
+        match event {
+            Event::Request(turn, channel, reading) => {
+                let mut language = reading.language;
+                if *channel == Channel::Voice {
+                    self.follow_language(language);
+                    language = self.language;
+                }
+                self.turns.set_language(*turn, language);
+                language
+            }
+            Event::Answered(turn, _) => self.turns.language(*turn),
+            _ => self.language,
         }
     }
 
@@ -232,57 +282,32 @@ impl Hub {
             Input::Absent(part) => {
                 self.snapshot.send_if_modified(|snapshot| snapshot.parts.remove(&part).is_some());
             }
-            Input::Hearing(hearing::thread::Report::Condition(condition)) => {
-                self.set_condition(Part::Recogniser, condition)
+            Input::Hearing(report) => self.take_from_hearing(report),
+            Input::Relayed(turn) => self.turns.leave_unstored(turn),
+            Input::Nearest(is_nearest) => self.settle_claim(is_nearest),
+            Input::Speaking(speaking::thread::Report::Failed(reason)) => {
+                tracing::error!("cannot speak: {reason}");
+                self.parts.alert(&sounds::chime());
+                tokio::spawn(async move {
+                    super::notifications::tell(&say!("cannot-speak"), &reason, Timeout::Default)
+                        .await
+                });
             }
-            Input::Hearing(hearing::thread::Report::Event(event)) => self.hear(event),
             Input::Speaking(speaking::thread::Report::Condition(condition)) => {
                 self.set_condition(Part::Voice, condition)
             }
             Input::Speaking(Sentence(speech, sentence)) => {
+                self.playing = speech;
                 self.parts.hearing.send(Order::OwnSpeech(sentence));
                 self.turns.spoke(speech, true);
             }
             Input::Speaking(Finished(speech)) => {
-                self.parts.hearing.send(Order::OwnSpeech(String::new()));
+                // The next piece of an answer begins before this one has died away.
+                if speech >= self.playing {
+                    self.parts.hearing.send(Order::OwnSpeech(String::new()));
+                }
                 self.turns.spoke(speech, false);
                 self.handle(Event::Spoke(speech));
-            }
-        }
-    }
-
-    fn hear(&mut self, event: hearing::Event) {
-        use hearing::Event as Sound;
-        // Anything else was on its way when the microphone was muted.
-        if self.snapshot.borrow().muted && event != Sound::Resume {
-            return;
-        }
-        match event {
-            Sound::Speech => {}
-            Sound::Direction(degrees) => {
-                self.snapshot.send_modify(|snapshot| snapshot.direction = Some(degrees))
-            }
-            Sound::Interrupting => self.parts.speaker.hold(true),
-            Sound::Resume => self.parts.speaker.hold(false),
-            Sound::Draft(text) => {
-                self.agent.abandon();
-                self.turns.draft(text);
-            }
-            Sound::Paused(text) => drop(tokio::spawn(self.agent.clone().anticipate(text))),
-            Sound::Wake => {
-                self.handle(Event::Woke);
-                tokio::spawn(self.agent.clone().warm_up());
-            }
-            Sound::Waiting => self.handle(Event::Waiting),
-            Sound::GaveUp => self.handle(Event::GaveUp),
-            Sound::Stop => self.handle(Event::Stop),
-            Sound::Heard(request) => {
-                let mistaken = self.turns.last_spoken.take().filter(|_| request.amends);
-                if request.amends {
-                    self.handle(Event::Amended);
-                }
-                let turn = self.turns.begin_spoken(&request);
-                self.interpret(turn, Channel::Voice, request.text, mistaken);
             }
         }
     }

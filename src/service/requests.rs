@@ -7,7 +7,7 @@ use super::hub::Hub;
 use crate::agent;
 use crate::commands::Phrases;
 use crate::config::{Settings, file};
-use crate::conversation::{Channel, Event, TurnId};
+use crate::conversation::{Channel, Event, Ticket, TurnId};
 use crate::hearing::thread::Order;
 
 use crate::frontend::{Answer, Notice, Part, Refusal, Reply, Request, check_text};
@@ -19,6 +19,8 @@ pub const MUTED: &str = "muted";
 const GOOD_SETTINGS: &str = "last_good_settings";
 
 const MOST_ANNOUNCEMENTS: usize = 100;
+/// The ticket of a text from outside whose sender does not wait to hear of it.
+const UNAWAITED: Ticket = 0;
 
 impl Hub {
     pub(super) async fn serve(&mut self, request: Request) {
@@ -32,7 +34,7 @@ impl Hub {
             Request::Hold(down, answer) => (answer, self.hold(down)),
             Request::Say(text, answer) => {
                 let allowed = check_text(&text).and_then(|()| self.check_speaking());
-                (answer, allowed.map(|()| self.handle(Event::Say(text, None))))
+                (answer, allowed.map(|()| self.handle(Event::Say(text, Some(UNAWAITED)))))
             }
             Request::Announce(text, answer) => return self.announce(text, answer),
             Request::Listen(answer) => {
@@ -102,7 +104,7 @@ impl Hub {
         answer: Option<Answer<Reply>>,
     ) -> TurnId {
         let turn = self.turns.begin_typed(channel, &text, answer);
-        self.interpret(turn, channel, text, None);
+        self.interpret(turn, channel, text, self.assistant.settings().hearing.languages[0], None);
         turn
     }
 
@@ -179,6 +181,8 @@ impl Hub {
         self.turns.transcripts = settings.journal.transcripts;
         let has_a_model = |channel: &Channel| {
             settings.models.iter().any(|model| model.does(agent::work(*channel)))
+                || (settings.live.enabled && *channel == Channel::Voice)
+                || (!settings.room.hub.is_empty() && *channel != Channel::Routine)
         };
         self.conversation.chatting = [Channel::Voice, Channel::Typed, Channel::Routine]
             .into_iter()
@@ -188,7 +192,11 @@ impl Hub {
         self.interpreter.send_modify(|interpreter| {
             (interpreter.phrases, interpreter.has_a_model) =
                 (phrases, has_a_model(&Channel::Voice));
+            interpreter.languages = settings.hearing.languages.clone();
         });
+        if settings.hearing.languages != self.snapshot.borrow().settings.hearing.languages {
+            self.language = settings.hearing.languages[0];
+        }
         self.snapshot.send_modify(|snapshot| snapshot.settings = settings);
         self.turns.publish(Notice::Reloaded);
         self.parts.configure(&self.snapshot.borrow());

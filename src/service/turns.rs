@@ -7,6 +7,7 @@ use chrono::{DateTime, Local};
 
 use super::memory::history::Entry;
 use super::stats::Stats;
+use crate::config::language::Language;
 use crate::conversation::{Channel, SpeechId, TurnId};
 use crate::frontend::{Answer, Assistant, Notice, Reply};
 use crate::hearing;
@@ -30,6 +31,7 @@ pub struct Spoken {
 
 struct Turn {
     channel: Channel,
+    language: Language,
     text: String,
     /// Absent if it is not to be stored.
     entry: Option<Entry>,
@@ -78,6 +80,20 @@ impl Turns {
     /// How an open turn came, and its words.
     pub fn request(&self, id: TurnId) -> Option<(Channel, String)> {
         self.open.get(&id).map(|turn| (turn.channel, turn.text.clone()))
+    }
+
+    /// The language that an open turn's reply is worded in.
+    pub fn language(&self, id: TurnId) -> Language {
+        self.open.get(&id).map(|turn| turn.language).unwrap_or_default()
+    }
+
+    pub fn set_language(&mut self, id: TurnId, language: Language) {
+        self.open.entry(id).and_modify(|turn| turn.language = language);
+    }
+
+    /// Keeps a turn out of this machine's history, because the hub stores it.
+    pub fn leave_unstored(&mut self, id: TurnId) {
+        self.open.entry(id).and_modify(|turn| turn.entry = None);
     }
 
     /// The turn's reply will be spoken, so it stays open until the first sound.
@@ -134,6 +150,7 @@ impl Turns {
             Turn {
                 channel,
                 text: text.into(),
+                language: Language::default(),
                 entry: Entry::open(channel, text, &self.assistant),
                 caller,
                 reply: None,

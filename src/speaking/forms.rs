@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use chrono::{Datelike, NaiveDate};
 use regex::{Captures, Regex};
 
+use crate::config::language::Language;
 use crate::language::wording;
 
 type Rewrite = fn(&Captures) -> String;
@@ -51,8 +52,10 @@ static COMPILED: LazyLock<Vec<(Regex, Rewrite)>> = LazyLock::new(|| {
         .collect()
 });
 
-pub fn spell_out(text: &str) -> String {
-    let text = COMPILED.iter().fold(text.to_owned(), |text, (pattern, rewrite)| {
+/// Only the first rule is not about English.
+pub fn spell_out(text: &str, language: Language) -> String {
+    let rules = if language == Language::ENGLISH { &COMPILED[..] } else { &COMPILED[..1] };
+    let text = rules.iter().fold(text.to_owned(), |text, (pattern, rewrite)| {
         pattern.replace_all(&text, rewrite).into()
     });
     text.split_whitespace().collect::<Vec<_>>().join(" ")

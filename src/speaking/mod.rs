@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod clauses;
+mod espeak;
 mod forms;
 mod markup;
 mod phonemes;
@@ -9,12 +10,20 @@ pub mod piper;
 mod sentences;
 pub mod thread;
 mod vocoder;
+pub mod voices;
+
+use crate::config::language::Language;
 
 /// The sentences of `text`, as they should be read aloud.
 pub fn spoken(text: &str) -> Vec<String> {
+    spoken_in(text, Language::ENGLISH)
+}
+
+/// The same, for a text in any language.
+pub fn spoken_in(text: &str, language: Language) -> Vec<String> {
     markup::paragraphs(text)
         .iter()
-        .flat_map(|paragraph| sentences::split(&forms::spell_out(paragraph)))
+        .flat_map(|paragraph| sentences::split(&forms::spell_out(paragraph, language)))
         .collect()
 }
 

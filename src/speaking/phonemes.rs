@@ -1,10 +1,8 @@
-//! Gets a sentence's phonemes from `espeak-ng`. As a child process, its GPL code stays out of ours.
+//! Gets a sentence's phonemes from `espeak-ng`.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use regex::Regex;
 
 /// Text up to a mark that the voice pauses at. The comma in "1,200" is not one.
@@ -24,30 +22,7 @@ pub fn phonemes(sentence: &str, language: &str) -> Result<String> {
 }
 
 fn espeak(text: &str, language: &str) -> Result<String> {
-    let passed_on =
-        ["PATH", "ESPEAK_DATA_PATH"].map(|name| std::env::var_os(name).map(|value| (name, value)));
-    let mut child = Command::new("espeak-ng")
-        .args(["-q", "--ipa", "-b", "1", "--stdin", "-v", language])
-        .env_clear()
-        .envs(passed_on.into_iter().flatten())
-        // It looks for a sound server even when it will make no sound.
-        .env("PULSE_SERVER", "")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .context("cannot run espeak-ng; install the espeak-ng package")?;
-    // Square brackets would open a phoneme code.
-    let written =
-        writeln!(child.stdin.take().expect("stdin is piped"), "{}", text.replace(['[', ']'], " "));
-    let output = child.wait_with_output()?;
-    ensure!(
-        output.status.success(),
-        "espeak-ng failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    written?;
-    let phonemes = String::from_utf8(output.stdout)?;
+    let phonemes = String::from_utf8(super::espeak::run(&["-q", "--ipa"], text, language)?)?;
     Ok(LANGUAGE.replace_all(&phonemes, "").split_whitespace().collect::<Vec<_>>().join(" "))
 }
 

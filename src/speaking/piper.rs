@@ -11,6 +11,7 @@ use super::phonemes::phonemes;
 use super::vocoder::{self, Vocoder};
 use crate::audio::resample::{Resampler, resample};
 use crate::audio::{HEARING_RATE, MIXING_RATE};
+use crate::config::language::Language;
 use crate::models;
 
 /// A trial phrase is brought to this peak, so that voices are equally loud.
@@ -74,6 +75,11 @@ impl Voice {
         Ok(voice)
     }
 
+    /// The language that it speaks, if that is one that Jarvis can tell.
+    pub fn language(&self) -> Option<Language> {
+        Language::of(&self.about.espeak.voice)
+    }
+
     /// Takes the chance out of the voice, so that a sentence always sounds the same.
     pub fn steady(self) -> Self {
         Self { steady: true, ..self }
@@ -116,7 +122,12 @@ impl Voice {
         sentence: &str,
         speed: f32,
     ) -> Result<Box<dyn Iterator<Item = Result<Vec<f32>>> + '_>> {
-        let ids = self.phoneme_ids(&phonemes(sentence, &self.about.espeak.voice)?);
+        let phonemes = phonemes(sentence, &self.about.espeak.voice)?;
+        let is_known = |symbol: char| {
+            symbol.is_alphabetic() && self.about.phoneme_id_map.contains_key(&symbol.to_string())
+        };
+        ensure!(phonemes.contains(is_known), "the voice has none of the sounds in that sentence");
+        let ids = self.phoneme_ids(&phonemes);
         let Inference { noise_scale, length_scale, noise_w } = self.about.inference;
         let (node, chance) =
             (|name| self.network.node_id(name), if self.steady { 0.0 } else { 1.0 });

@@ -7,10 +7,11 @@ use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::cache::Cache;
-use super::piper::Voice;
+use super::voices::{Said, Voices};
 use crate::audio::MIXING_RATE;
 use crate::audio::lane::{Lane, Silencer};
 use crate::audio::playback::Output;
+use crate::config::language::Language;
 use crate::config::settings::SpeakingSettings;
 use crate::worker::{Condition, Mailbox, Pulse, Workers};
 
@@ -31,12 +32,22 @@ pub enum Report {
     Finished(u64),
     /// Whether the voice is ready.
     Condition(Condition),
+    /// No voice could say a sentence, for this reason.
+    Failed(String),
 }
 
 enum Order {
     Configure(SpeakingSettings),
-    Say(u64, String),
+    Say(u64, Speech),
     Stop,
+}
+
+/// Something to be heard.
+pub enum Speech {
+    /// A text in this language, or else in that of the voice in the settings.
+    Text(String, Option<Language>),
+    /// Sound that is already made, and the words that it is a part of.
+    Sound(Arc<[f32]>, String),
 }
 
 /// A handle on the thread.
@@ -60,8 +71,7 @@ impl Speaker {
             lane,
             output,
             report,
-            voice: None,
-            speed: 1.0,
+            voices: None,
             cache: Cache::default(),
             speaking: None,
             playing: VecDeque::new(),
@@ -79,9 +89,9 @@ impl Speaker {
         self.orders.send(Order::Configure(settings));
     }
 
-    /// Says `text` after whatever is being said.
-    pub fn say(&self, speech: u64, text: String) {
-        self.orders.send(Order::Say(speech, text));
+    /// Says something after whatever is being said.
+    pub fn say(&self, number: u64, speech: Speech) {
+        self.orders.send(Order::Say(number, speech));
     }
 
     /// Pauses in the middle of a word, or goes on from there.
@@ -101,8 +111,7 @@ struct Narrator<R> {
     lane: Lane,
     output: Output,
     report: R,
-    voice: Option<(String, Arc<Voice>)>,
-    speed: f32,
+    voices: Option<Arc<Voices>>,
     cache: Cache,
     /// The speech that is being made, and each that is whole, with its end in the lane.
     speaking: Option<u64>,
@@ -128,9 +137,18 @@ impl<R: Fn(Report)> Narrator<R> {
         loop {
             match self.waiting.pop_front() {
                 Some(Order::Configure(settings)) => self.configure(settings),
-                Some(Order::Say(speech, text)) => {
+                Some(Order::Say(speech, what)) => {
                     self.speaking = Some(speech);
-                    self.speak(speech, &text, orders, pulse)?;
+                    match what {
+                        Speech::Text(text, language) => {
+                            self.speak(speech, &text, language, orders, pulse)?
+                        }
+                        Speech::Sound(sound, words) => {
+                            self.needs_a_gap = false;
+                            self.begin_sentence(speech, words, orders, pulse)?;
+                            self.play(&sound, orders, pulse)?;
+                        }
+                    }
                     self.playing
                         .extend(self.speaking.take().map(|speech| (speech, self.lane.written())));
                 }
@@ -166,19 +184,9 @@ impl<R: Fn(Report)> Narrator<R> {
     }
 
     fn configure(&mut self, settings: SpeakingSettings) {
-        (self.speed, self.cache) = (settings.speed as f32, Cache::default());
-        let name = settings.voice;
-        let loaded = self.voice.take_if(|(current, _)| *current == name);
-        let condition = match loaded
-            .map_or_else(|| Voice::load(&self.models, &name).map(Arc::new), |(_, voice)| Ok(voice))
-        {
-            Ok(voice) => Condition::Working(self.voice.insert((name, voice)).0.clone()),
-            Err(error) => match &self.voice {
-                Some((old, _)) => Condition::Impaired(format!("still using {old}: {error:#}")),
-                None => Condition::Broken(format!("{error:#}")),
-            },
-        };
-        (self.report)(Report::Condition(condition));
+        let voices = Voices::new(&self.models, settings, self.voices.as_deref());
+        (self.report)(Report::Condition(voices.condition()));
+        (self.voices, self.cache) = (Some(voices.into()), Cache::default());
     }
 
     /// Returns nothing if the speech was cut short.
@@ -186,6 +194,7 @@ impl<R: Fn(Report)> Narrator<R> {
         &mut self,
         speech: u64,
         text: &str,
+        language: Option<Language>,
         orders: &Receiver<Order>,
         pulse: &Pulse,
     ) -> Option<()> {
@@ -194,38 +203,60 @@ impl<R: Fn(Report)> Narrator<R> {
         let unfinished =
             text.strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_alphanumeric));
         let text = if unfinished { format!("{},", text.trim_end()) } else { text.into() };
-        super::spoken(&text)
+        let language = language.unwrap_or(self.voices.as_ref()?.language());
+        super::spoken_in(&text, language)
             .into_iter()
-            .try_for_each(|sentence| self.speak_sentence(speech, sentence, orders, pulse))
+            .try_for_each(|sentence| self.speak_sentence(speech, sentence, language, orders, pulse))
     }
 
     fn speak_sentence(
         &mut self,
         speech: u64,
         sentence: String,
+        language: Language,
         orders: &Receiver<Order>,
         pulse: &Pulse,
     ) -> Option<()> {
-        let (voice, cached) = (self.voice.as_ref()?.1.clone(), self.cache.get(&sentence));
-        let log = |error: &anyhow::Error| tracing::error!("cannot speak: {error:#}");
-        let mut pieces: Box<dyn Iterator<Item = _>> = match &cached {
-            Some(samples) => Box::new(std::iter::once(Ok(samples.to_vec()))),
-            None => Box::new(voice.say(&sentence, self.speed).inspect_err(log).ok()?),
-        };
-        let (first, mut whole) = (pieces.next(), Vec::new());
+        let (voices, key) = (self.voices.clone()?, format!("{language} {sentence}"));
+        if let Some(samples) = self.cache.get(&key) {
+            self.begin_sentence(speech, sentence, orders, pulse)?;
+            return self.play(&samples, orders, pulse);
+        }
+        let (before, mut unbegun, mut whole) =
+            (voices.condition(), Some(sentence.clone()), Vec::new());
+        let said = voices.say(&sentence, language, &mut |piece| {
+            self.wait(Duration::ZERO, orders, pulse)?;
+            if let Some(sentence) = unbegun.take_if(|_| !piece.is_empty()) {
+                self.begin_sentence(speech, sentence, orders, pulse)?;
+            }
+            whole.extend(piece);
+            self.play(piece, orders, pulse)
+        });
+        if voices.condition() != before {
+            (self.report)(Report::Condition(voices.condition()));
+        }
+        match said {
+            Ok(Said::AsChosen) => self.cache.put(key, whole),
+            Ok(Said::Otherwise) => {}
+            Ok(Said::CutShort) => return None,
+            Err(error) => (self.report)(Report::Failed(format!("{error:#}"))),
+        }
+        Some(())
+    }
+
+    /// Leaves any gap after the last sentence, and waits until this one is about to be heard.
+    fn begin_sentence(
+        &mut self,
+        speech: u64,
+        sentence: String,
+        orders: &Receiver<Order>,
+        pulse: &Pulse,
+    ) -> Option<()> {
         if std::mem::replace(&mut self.needs_a_gap, !sentence.ends_with([',', ';', ':'])) {
             self.play(&vec![0.0; (GAP * MIXING_RATE).as_secs() as usize], orders, pulse)?;
         }
         self.wait_until_left(GAP, orders, pulse)?;
-        (self.report)(Report::Sentence(speech, sentence.clone()));
-        for piece in first.into_iter().chain(pieces) {
-            let piece = piece.inspect_err(log).ok()?;
-            self.play(&piece, orders, pulse)?;
-            whole.extend(piece);
-        }
-        if cached.is_none() {
-            self.cache.put(sentence, whole);
-        }
+        (self.report)(Report::Sentence(speech, sentence));
         Some(())
     }
 

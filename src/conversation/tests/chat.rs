@@ -117,3 +117,15 @@ fn a_television_cannot_keep_a_model_talking() {
     };
     assert_eq!((0..20).take_while(|_| listens(&mut scene)).count(), 8);
 }
+
+#[test]
+fn a_models_own_voice_is_played_and_cut_off_as_words_are() {
+    let (mut scene, sound) = (chatting(), std::sync::Arc::<[f32]>::from([0.5]));
+    scene.call("tell me a story");
+    scene.on(Event::Sound(1, sound.clone(), "One.".into()));
+    let played = scene.on(Event::Sound(1, sound.clone(), " Two.".into()));
+    assert_eq!(played, [Effect::Play(2, None, sound.clone(), "One. Two.".into())]);
+    scene.on(Event::Spoke(1));
+    assert_eq!(scene.on(Event::Woke), [Effect::Hush, Effect::Interrupted(1, "One.".into())]);
+    assert_eq!(scene.on(Event::Sound(1, sound, " Three.".into())), []);
+}

@@ -12,6 +12,8 @@ const PLAIN: f32 = -3.0;
 /// Above this, one word before it is a misheard greeting, as in "Paige Jarvis".
 const GREETED: f32 = -5.5;
 const MOST_WORDS_IN_A_CALL: usize = 3;
+/// The share of its letters that a misheard keyword keeps, as "Travis" does of "Jarvis".
+const ALIKE: f64 = 0.5;
 /// What may come before a name in a call.
 const GREETINGS: [&str; 12] =
     ["hey", "hi", "ok", "okay", "hello", "oh", "um", "uh", "so", "now", "and", "yo"];
@@ -118,6 +120,23 @@ impl Keyword {
     pub fn is_in(&self, text: &str) -> bool {
         let words: Vec<String> = text.split([' ', '-']).map(bare).collect();
         (0..words.len()).any(|first| words[first..].concat().starts_with(&self.spelling))
+    }
+
+    /// The same for a `text` that is known to open with the keyword, however that was spelt.
+    pub fn strip_misheard(&self, text: &str) -> String {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let greeted =
+            usize::from(words.first().is_some_and(|word| GREETINGS.contains(&&*bare(word))));
+        let likeness = |end: usize| {
+            strsim::normalized_levenshtein(&bare(&words[greeted..end].concat()), &self.spelling)
+        };
+        let ends = (greeted + 1..=words.len().min(greeted + MOST_WORDS_IN_A_CALL))
+            .map(|end| (end, likeness(end)));
+        let best = ends
+            .rev()
+            .filter(|(_, likeness)| *likeness >= ALIKE)
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        self.strip(&words[best.map_or(0, |(end, _)| end)..].join(" "))
     }
 
     /// `text` without the keyword at its start or end, however often it was said there.

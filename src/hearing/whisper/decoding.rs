@@ -9,7 +9,9 @@ use rten_vecmath::{LogSoftmax, MaxNum};
 use super::guards;
 use super::network::{Context, Decoder, Encoded};
 use super::search::Search;
+use super::vocabulary::LANGUAGE;
 use super::vocabulary::{END, NO_SPEECH, PREVIOUS, PROMPT, Vocabulary};
+use crate::config::language::Language;
 use crate::hearing::bare;
 use crate::hearing::recogniser::{Analysis, Hints, Transcript};
 
@@ -28,6 +30,9 @@ pub struct Decoding<'a> {
     context: Context,
     /// The probability that nobody spoke.
     no_speech: f32,
+    /// The log-probability of each language, and the prompt that names the one in use.
+    languages: Vec<f32>,
+    prompt: [TokenId; PROMPT.len()],
     /// The log-probability of each token being the first.
     first: Vec<f32>,
     most_tokens: usize,
@@ -42,8 +47,11 @@ impl<'a> Decoding<'a> {
     ) -> Self {
         let mut context = decoder.start(audio);
         let rows = decoder.read(&mut context, &PROMPT);
+        let opening = predict(decoder, &rows[..decoder.width()]);
         Self {
-            no_speech: predict(decoder, &rows[..decoder.width()])[NO_SPEECH as usize].exp(),
+            no_speech: opening[NO_SPEECH as usize].exp(),
+            languages: opening[PROMPT[LANGUAGE] as usize..][..Language::all().count()].into(),
+            prompt: PROMPT,
             first: predict(decoder, &rows),
             most_tokens: 8 + frames / FRAMES_PER_TOKEN,
             decoder,
@@ -126,12 +134,14 @@ impl<'a> Decoding<'a> {
     /// Starts again as if `examples` had just been said, and returns the scores after `opening`.
     fn prime(&mut self, opening: &[TokenId], examples: &str) -> Vec<f32> {
         self.go_back_to(0);
-        self.after(&[&[PREVIOUS], &self.vocabulary.encode(examples)[..], &PROMPT, opening].concat())
+        self.after(
+            &[&[PREVIOUS], &self.vocabulary.encode(examples)[..], &self.prompt, opening].concat(),
+        )
     }
 
     fn forget_examples(&mut self) {
         self.go_back_to(0);
-        self.decoder.read(&mut self.context, &PROMPT);
+        self.decoder.read(&mut self.context, &self.prompt);
     }
 
     /// Goes back to just after `opening`, and returns the log-probability of each token being next.
@@ -160,6 +170,20 @@ struct Guess {
 }
 
 impl Analysis for Decoding<'_> {
+    fn is_in(&self, language: Language) -> f32 {
+        let any: f32 = self.languages.iter().map(|score| score.exp()).sum();
+        self.languages[language.index()].exp() / any
+    }
+
+    fn read_in(&mut self, language: Language) {
+        let token = PROMPT[LANGUAGE] + language.index() as TokenId;
+        if std::mem::replace(&mut self.prompt[LANGUAGE], token) != token {
+            let prompt = self.prompt;
+            self.go_back_to(LANGUAGE);
+            self.first = rten::thread_pool().run(|| self.after(&prompt[LANGUAGE..]));
+        }
+    }
+
     fn opens_with(&mut self, phrase: &str, floor: f32) -> f32 {
         self.decoder.rewind(&mut self.context, PROMPT.len());
         let tokens = self.vocabulary.encode(phrase);

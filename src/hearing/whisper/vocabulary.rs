@@ -16,6 +16,8 @@ pub const PREVIOUS: TokenId = 50361;
 pub const NO_SPEECH: TokenId = 50362;
 /// Start of transcript, English, transcribe, no timestamps.
 pub const PROMPT: [TokenId; 4] = [50258, 50259, 50359, 50363];
+/// The place of the language in that. The other languages' tokens follow English's.
+pub const LANGUAGE: usize = 1;
 
 /// It takes under a megabyte, where a general tokeniser's tables would take eight.
 pub struct Vocabulary {

@@ -1,0 +1,7 @@
+//! The Wyoming protocol, which Home Assistant's speech services use: its frames, and both ends.
+
+pub mod client;
+mod discovery;
+mod frame;
+pub mod server;
+mod session;
