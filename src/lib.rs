@@ -12,6 +12,7 @@ pub mod connections;
 pub mod conversation;
 pub mod desktop;
 pub mod embedding;
+pub mod engines;
 pub mod extensions;
 pub mod files;
 pub mod frontend;
@@ -26,6 +27,7 @@ pub mod media;
 pub mod memory;
 pub mod models;
 pub mod neural;
+pub mod rooms;
 pub mod routines;
 pub mod secrets;
 pub mod service;
@@ -38,6 +40,7 @@ pub mod tools;
 pub mod user_files;
 pub mod web;
 pub mod worker;
+pub mod wyoming;
 
 /// Makes a property test try the same cases on every run.
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod output;
 mod read;
 mod recording;
 mod replay;
+mod room;
 mod routine;
 mod settings;
 mod setup;

@@ -11,7 +11,7 @@ pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Cal
         call.arguments.insert("text".into(), reading.text.clone().into());
         return (reading.commands != [Command::Stop]).then_some(call);
     }
-    let mut answer = with_reader(&reading.text, |reader| {
+    let mut answer = with_reader(reading.english(), |reader| {
         let clause = Clause::new(reader, reader.sentence.all());
         let is_request = match (&reading.commands[..], detail) {
             ([Command::Stop | Command::Dismiss | Command::Repeat], _) => true,
@@ -38,7 +38,7 @@ pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Cal
 /// Whether `reading` is a clear yes or a clear no.
 pub fn consent(reading: &Reading) -> Option<bool> {
     // "Yes?" is no answer.
-    with_reader(&reading.text, |reader| {
+    with_reader(reading.english(), |reader| {
         Clause::new(reader, reader.sentence.all()).answer(Detail::Confirmation)?["yes"].as_bool()
     })
     .filter(|_| !reading.text.contains('?'))
@@ -54,7 +54,7 @@ pub fn follow_up(tool: &str, subject: &Arguments, reading: &Reading) -> Option<V
     if reading.exact && reading.commands.iter().any(says_it_all) {
         return None;
     }
-    with_reader(&reading.text, |reader| {
+    with_reader(reading.english(), |reader| {
         let clause = Clause::new(reader, reader.sentence.all());
         let mut fitting = ENGLISH.follow_ups.iter().filter(|entry| {
             entry.after.iter().any(|start| tool.starts_with(start))

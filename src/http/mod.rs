@@ -8,6 +8,7 @@ mod error;
 mod events;
 mod guard;
 mod page;
+mod rooms;
 mod routes;
 mod settings;
 mod speech;

@@ -9,6 +9,7 @@ mod ducking;
 mod effects;
 mod hardware;
 mod heap;
+mod hearing;
 mod hub;
 mod journal;
 mod loading;
@@ -16,6 +17,7 @@ pub mod memory;
 mod notifications;
 mod parts;
 mod requests;
+mod room;
 mod scheduler;
 pub mod selftest;
 mod stats;
@@ -74,6 +76,8 @@ pub async fn run(paths: Paths) -> Result<()> {
             failure = assistant.board.follow(&assistant) => failure,
             failure = http::run(&assistant, door, |condition| report(Part::Http, condition)) => failure,
             failure = connections::run(&assistant) => failure,
+            failure = crate::wyoming::server::run(&assistant, |condition| report(Part::Wyoming, condition)) => failure,
+            failure = room::run(&assistant, |condition| report(Part::Hub, condition)) => failure,
             failure = signals => failure,
             failure = confirmations::run(assistant.clone(), notifications.clone()) => failure,
             failure = heap::trim_when_idle(assistant.snapshot.clone()) => failure,

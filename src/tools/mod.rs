@@ -5,9 +5,9 @@ mod browser;
 mod calculate;
 mod chance;
 mod clock;
-mod desktop;
-mod connected;
 mod code;
+mod connected;
+mod desktop;
 mod document;
 mod file;
 mod gate;
@@ -19,6 +19,7 @@ mod names;
 mod news;
 mod note;
 mod outcome;
+mod room;
 mod routine;
 mod skill;
 mod specs;
@@ -44,6 +45,7 @@ pub use self::connected::own_tools;
 pub use self::gate::{Description, Entry as LogEntry, Exposure, Gate, Passed, Pending};
 pub use self::outcome::{Assent, Attempt, CHANGED, Detail, FILE, Outcome, Status};
 use self::outcome::{ask, done, fail};
+pub use self::room::outbox;
 pub use self::specs::{brief, named};
 pub use self::tool::{Effect, Reach, Tool, schema};
 pub use self::world::{Caller, Context, RunNow, World};
@@ -105,6 +107,7 @@ pub fn built_in() -> Gate {
         memory::tools,
         news::tools,
         note::tools,
+        room::tools,
         routine::tools,
         skill::tools,
         task::tools,

@@ -53,6 +53,8 @@ pub struct World {
     pub browser: crate::browser::Slot,
     /// Told when a skill has been installed or removed.
     pub skills_changed: tokio::sync::Notify,
+    /// The other machines that this one works with.
+    pub rooms: crate::rooms::Rooms,
     pub(super) lists: Table<List>,
     pub(super) notes: Table<Note>,
     pub(super) store: Store,
@@ -179,6 +181,7 @@ impl World {
             web: Web::default(),
             ladder: Ladder::default(),
             atlas: Atlas::default(),
+            rooms: Default::default(),
             paused: Mutex::default(),
             clipboard: Mutex::default(),
             store,
