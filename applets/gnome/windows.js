@@ -55,7 +55,8 @@ function perform(window, act, area) {
 /** @param {Meta.Window} window */
 function describe(window) {
   const [area, room] = [window.get_frame_rect(), window.get_work_area_current_monitor()].map((box) => [box.x, box.y, box.width, box.height]);
-  const entry = Shell.WindowTracker.get_default().get_window_app(window)?.get_app_info()?.get_id();
+  const owner = Shell.WindowTracker.get_default().get_window_app(window);
+  const entry = owner && !owner.is_window_backed() ? owner.get_id() : null;
   return {
     id: String(window.get_id()),
     title: window.title ?? "",

@@ -20,7 +20,6 @@ const DUNST: [&str; 3] =
 const PLASMA: [&str; 3] = ["org.kde.plasmashell", "/PlasmaShell", "org.kde.PlasmaShell"];
 const KDE_QUIET: [&str; 6] =
     ["--file", "plasmanotifyrc", "--group", "DoNotDisturb", "--key", "Until"];
-const FAR_OFF: &str = "2999,1,1,0,0,0";
 
 /// Something that can be read and set. This is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -167,7 +166,7 @@ impl Setting {
         let [if_on, if_off] = match self {
             Self::DarkMode if session.is("KDE") => ["BreezeDark", "BreezeLight"],
             Self::DarkMode => ["'prefer-dark'", "'default'"],
-            Self::DoNotDisturb if session.is("KDE") => [FAR_OFF, ""],
+            Self::DoNotDisturb if session.is("KDE") => ["2999,1,1,0,0,0", "2000,1,1,0,0,0"],
             Self::DoNotDisturb if session.is("GNOME") => ["false", "true"],
             _ => ["true", "false"],
         };

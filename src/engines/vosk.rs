@@ -55,13 +55,14 @@ pub fn folder(models: &Path, name: &str) -> PathBuf {
 
 impl Api {
     fn load(models: &Path) -> Result<Self> {
-        let own = Some(models.join("vosk/libvosk.so")).filter(|path| path.exists());
+        let places = [models.join("vosk/libvosk.so"), "/usr/lib/jarvis/libvosk.so".into()];
+let own = places.into_iter().find(|path| path.exists());
         // SAFETY: the types are those of the header. The library is never unloaded, so the
         // functions stay valid.
         unsafe {
             let library = Library::new(own.unwrap_or("libvosk.so".into())).with_context(|| {
                 let models = models.display();
-                format!("cannot load Vosk; run `pip install --no-deps --target {models} vosk`")
+                format!("cannot load Vosk; install jarvis-vosk, or run `pip install --no-deps --target {models} vosk`")
             })?;
             let library = std::mem::ManuallyDrop::new(library);
             library.get::<unsafe extern "C" fn(c_int)>("vosk_set_log_level")?(-1);

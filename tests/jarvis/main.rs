@@ -12,6 +12,7 @@ mod devices;
 mod downloads;
 mod engines;
 mod extensions;
+mod faults;
 mod gate;
 mod hardware;
 mod http;
