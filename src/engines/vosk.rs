@@ -56,7 +56,7 @@ pub fn folder(models: &Path, name: &str) -> PathBuf {
 impl Api {
     fn load(models: &Path) -> Result<Self> {
         let places = [models.join("vosk/libvosk.so"), "/usr/lib/jarvis/libvosk.so".into()];
-let own = places.into_iter().find(|path| path.exists());
+        let own = places.into_iter().find(|path| path.exists());
         // SAFETY: the types are those of the header. The library is never unloaded, so the
         // functions stay valid.
         unsafe {

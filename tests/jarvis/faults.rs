@@ -20,7 +20,8 @@ fn write(number: usize) -> (String, &'static str) {
 #[test]
 #[ignore = "tests/system/faults runs it"]
 fn five_hundred_kills_during_writes_lose_nothing_that_was_acknowledged() {
-    let (rig, mut chance, mut acknowledged) = (Rig::without_models(), fastrand::Rng::with_seed(1), 0);
+    let (rig, mut chance, mut acknowledged) =
+        (Rig::without_models(), fastrand::Rng::with_seed(1), 0);
     let (mut numbers, mut kept) = (0.., Vec::new());
     for round in 0..=500 {
         let service = rig.start();
@@ -40,15 +41,20 @@ fn five_hundred_kills_during_writes_lose_nothing_that_was_acknowledged() {
             }
         }
         // Or the limits would be reached.
-        ["cancel all timers", "clear my shopping list", "cancel all reminders"].map(|request| rig.ask(request));
+        ["cancel all timers", "clear my shopping list", "cancel all reminders"]
+            .map(|request| rig.ask(request));
         let delay = Duration::from_millis(chance.u64(20..150));
         std::thread::scope(|threads| {
             threads.spawn(move || {
                 std::thread::sleep(delay);
                 drop(service);
             });
-            let attempt = |number| Some((number, rig.ctl(&["ask", &write(number).0]))).filter(|(_, ran)| ran.code == 0);
-            kept.extend(numbers.by_ref().take(30).map_while(attempt).map(|(number, ran)| (number, ran.out)));
+            let attempt = |number| {
+                Some((number, rig.ctl(&["ask", &write(number).0]))).filter(|(_, ran)| ran.code == 0)
+            };
+            kept.extend(
+                numbers.by_ref().take(30).map_while(attempt).map(|(number, ran)| (number, ran.out)),
+            );
         });
     }
     println!("{acknowledged} acknowledged writes were all there");
@@ -57,14 +63,25 @@ fn five_hundred_kills_during_writes_lose_nothing_that_was_acknowledged() {
 
 /// The label of the timer that `reply` has set.
 fn label(reply: &str) -> String {
-    reply.trim().trim_start_matches("Timer set for ").replace(" and", "").replace(['s', ',', '.'], "").replace("econd", "second")
+    reply
+        .trim()
+        .trim_start_matches("Timer set for ")
+        .replace(" and", "")
+        .replace(['s', ',', '.'], "")
+        .replace("econd", "second")
 }
 
 /// Its private memory in kilobytes, its threads, and its descriptors.
 fn holdings(service: &Process) -> [usize; 3] {
     let status = std::fs::read_to_string(format!("/proc/{}/status", service.0.id())).unwrap();
-    let field = |name| status.split(name).nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
-    [field("RssAnon:"), field("Threads:"), std::fs::read_dir(format!("/proc/{}/fd", service.0.id())).unwrap().count()]
+    let field = |name| {
+        status.split(name).nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    };
+    [
+        field("RssAnon:"),
+        field("Threads:"),
+        std::fs::read_dir(format!("/proc/{}/fd", service.0.id())).unwrap().count(),
+    ]
 }
 
 #[test]
@@ -76,7 +93,10 @@ fn five_thousand_turns_leave_memory_threads_and_descriptors_flat() {
                  what is 17 times 23\nremind me to stretch tomorrow at 9am\ncancel all reminders\nwhat is playing\n\
                  could you give me an idea of the hour\n";
     let after = |turns: usize| {
-        crate::rig::Ran::of(rig.command(JARVISCTL).arg("chat").stdout(Stdio::null()), round.repeat(turns / 10).as_bytes());
+        crate::rig::Ran::of(
+            rig.command(JARVISCTL).arg("chat").stdout(Stdio::null()),
+            round.repeat(turns / 10).as_bytes(),
+        );
         // Idle threads end after ten seconds.
         std::thread::sleep(Duration::from_secs(15));
         holdings(&service)
@@ -96,16 +116,23 @@ fn clients_that_never_read_hold_up_no_spoken_turn() {
     let host = rig.status()["parts"]["http"]["detail"].as_str().unwrap().replace("http://", "");
     let deaf_to_http = |_| {
         let mut stream = TcpStream::connect(&host).unwrap();
-        write!(stream, "GET /api/events HTTP/1.1\r\nHost: {host}\r\nAuthorization: Bearer {}\r\n\r\n", token.trim()).unwrap();
+        write!(
+            stream,
+            "GET /api/events HTTP/1.1\r\nHost: {host}\r\nAuthorization: Bearer {}\r\n\r\n",
+            token.trim()
+        )
+        .unwrap();
         stream
     };
     let deaf_to_the_bus = |_| {
-        let mut watcher = Process::spawn(rig.command(JARVISCTL).args(["watch", "--json"]).stdout(Stdio::piped()));
+        let mut watcher =
+            Process::spawn(rig.command(JARVISCTL).args(["watch", "--json"]).stdout(Stdio::piped()));
         std::io::Read::read_exact(watcher.0.stdout.as_mut().unwrap(), &mut [0]).unwrap();
         watcher.signal(rustix::process::Signal::STOP);
         watcher
     };
-    let _crowd = (Vec::from_iter((0..25).map(deaf_to_http)), Vec::from_iter((0..25).map(deaf_to_the_bus)));
+    let _crowd =
+        (Vec::from_iter((0..25).map(deaf_to_http)), Vec::from_iter((0..25).map(deaf_to_the_bus)));
     // Enough to fill their sockets.
     (0..30).for_each(|_| drop(rig.ask(&"words ".repeat(1500))));
     let watch = Watch::new(&rig);

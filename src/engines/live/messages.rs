@@ -48,7 +48,7 @@ fn spoken(messages: &[Message]) -> impl Iterator<Item = (&'static str, &str)> {
     let said = messages.iter().filter_map(|message| match message {
         Message::User(text) => Some(("user", text.as_str())),
         Message::Model(answer) => Some(("model", answer.text.as_str())),
-        Message::Result { .. } => None,
+        Message::Result { .. } | Message::Picture(_) => None,
     });
     said.filter(|(_, text)| !text.trim().is_empty())
 }

@@ -16,12 +16,14 @@ fn mpv_plays_a_search_a_file_and_an_address_and_seeks() {
     rig.configure(&format!("[files]\nfolders = '~/Music'\n[web]\nprivate_hosts = '{host}'"));
     let _service = rig.start();
     let ask_mpv = |command: Value| {
-        let mut socat = rig.command("socat");
-        Ran::of(
-            socat.args(["-", "jarvis-mpv"]),
+        let mut mpv = std::os::unix::net::UnixStream::connect(rig.path("jarvis-mpv")).unwrap();
+        std::io::Write::write_all(
+            &mut mpv,
             format!("{}\n", json!({"command": command})).as_bytes(),
         )
-        .json()
+        .unwrap();
+        let lines = serde_json::Deserializer::from_reader(mpv).into_iter::<Value>();
+        lines.map_while(Result::ok).find(|line| line["event"].is_null()).unwrap_or_default()
     };
     play(&rig, "play the song long night -> Playing -01 Long_Night.wav.");
     eventually("MPRIS has it", || rig.ask("what is playing").contains("Long_Night"));
@@ -32,7 +34,7 @@ fn mpv_plays_a_search_a_file_and_an_address_and_seeks() {
         rewind 20 seconds -> Now at 40 seconds.",
     );
     assert_eq!(
-        ask_mpv(json!(["get_property", "time-pos"]))[0]["data"].as_f64().unwrap().round(),
+        ask_mpv(json!(["get_property", "time-pos"]))["data"].as_f64().unwrap().round(),
         40.0
     );
     play(
