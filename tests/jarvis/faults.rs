@@ -22,7 +22,7 @@ fn write(number: usize) -> (String, &'static str) {
 fn five_hundred_kills_during_writes_lose_nothing_that_was_acknowledged() {
     let (rig, mut chance, mut acknowledged) =
         (Rig::without_models(), fastrand::Rng::with_seed(1), 0);
-    let (mut numbers, mut kept) = (0.., Vec::new());
+    let (mut numbers, mut kept) = (0.., Vec::<(usize, String)>::new());
     for round in 0..=500 {
         let service = rig.start();
         if !kept.is_empty() {
