@@ -27,10 +27,11 @@ pub async fn run(paths: &Paths, output: Output) -> Result<()> {
     let pass_on = async {
         let mut was_down = false;
         while let Some(down) = pressed.recv().await {
-            // Some portals repeat a key that is held.
-            if std::mem::replace(&mut was_down, down) != down
-                && let Err(error) = client.hold(down).await
-            {
+            // Some portals repeat a key that is held, and GNOME loses its release if a modifier goes up first.
+            let is_a_repeat = std::mem::replace(&mut was_down, down)
+                && down
+                && client.state().await.is_ok_and(|state| state == "listening");
+            if !is_a_repeat && let Err(error) = client.hold(down).await {
                 exit::report("jarvisctl", &error.into());
             }
         }

@@ -25,8 +25,25 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const MOST_ORDERS: usize = 32;
 
 /// The areas that are about one room, and so run there whoever makes the call.
-const OF_A_ROOM: [&str; 7] =
-    ["timer", "alarm", "reminder", "routine", "volume", "media", "machine"];
+const OF_A_ROOM: [&str; 17] = [
+    "timer",
+    "alarm",
+    "reminder",
+    "routine",
+    "volume",
+    "media",
+    "machine",
+    "app",
+    "window",
+    "desktop",
+    "power",
+    "input",
+    "clipboard",
+    "screen",
+    "camera",
+    "player",
+    "file",
+];
 /// The areas that have no use for the hub.
 const ANYWHERE: [&str; 6] = ["assistant", "clock", "calculate", "chance", "weather", "news"];
 /// The tools whose work can wait in the outbox.
