@@ -1,6 +1,7 @@
 //! Writes a message and hands it to the server, once.
 
 use lettre::Message;
+use lettre::address::Envelope;
 use lettre::message::Mailbox;
 use lettre::message::header::ContentType;
 use lettre::transport::smtp::Error;
@@ -35,6 +36,7 @@ impl Outgoing {
         let from: Mailbox = from.parse().ok()?;
         let id = format!("<{}@{}>", unique_id(), from.email.domain());
         let mut builder = Message::builder()
+            .envelope(Envelope::new(Some(from.email.clone()), vec![to.email.clone()]).ok()?)
             .message_id(Some(id.clone()))
             .from(from)
             .to(Mailbox { name: to.name.as_deref().map(one_line), ..to })

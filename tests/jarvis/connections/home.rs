@@ -93,10 +93,10 @@ fn things_work_by_name_and_room_and_a_way_in_needs_a_button_or_the_pin() {
         is the garage door open -> No, Garage Door is closed.",
     );
     let waiting = rig.status()["waiting"].as_array().unwrap().clone();
-    assert_eq!(waiting[0]["description"], "unlock Front Door");
+    assert_eq!(waiting[0]["call"], "unlock Front Door");
     assert_eq!(
         rig.ctl(&["confirm", &waiting[0]["id"].to_string()]).ok(),
-        "Front Door is unlocked.\n"
+        "Confirmed: unlock Front Door\nFront Door is unlocked.\n"
     );
     rig.play(
         "lock the front door -> Front Door is locked.

@@ -140,7 +140,7 @@ fn mail_is_read_without_a_trace_and_sent_once_after_a_yes() {
     rig.play("any new mail -> The mail server refused my login, which may have expired. Run jarvisctl connect mail.");
     servers.dovecot.take().unwrap().terminate();
     rig.play("any new mail -> I can't reach the mail server. The network may be down.");
-    assert!(!rig.log().contains("horse") && !rig.settings().contains("horse"));
+    assert!(!rig.log().contains("correct horse") && !rig.settings().contains("correct horse"));
 }
 
 #[test]

@@ -21,6 +21,12 @@ use crate::rig::{JARVISCTL, Process, Ran, Rig};
 /// The tests' servers have a certificate of their own, which is in this file of a rig's.
 const CERTIFICATE: &str = "certificate.pem";
 
+/// In `expected`, a `…` stands for any text.
+fn fits(reply: &str, expected: &str) -> bool {
+    let pattern = format!("^{}$", regex::escape(expected).replace('…', "(?s:.*)"));
+    regex::Regex::new(&pattern).unwrap().is_match(reply)
+}
+
 impl Rig {
     fn trusting(&self, program: &str) -> std::process::Command {
         let mut command = self.command(program);
@@ -50,15 +56,14 @@ impl Rig {
         assert_eq!(process.exit_code(), Some(0));
     }
 
-    /// Holds each line of a script, "request -> reply", to be true. A `…` stands for any text.
+    /// Holds each line of a script, "request -> reply", to be true.
     #[track_caller]
     fn play(&self, script: &str) {
         let mut wrong = Vec::new();
         for (request, expected) in script.lines().filter_map(|line| line.trim().split_once(" -> "))
         {
-            let pattern = format!("^{}$", regex::escape(expected).replace('…', "(?s:.*)"));
             let reply = self.ask(request);
-            if !regex::Regex::new(&pattern).unwrap().is_match(&reply) {
+            if !fits(&reply, expected) {
                 wrong.push(format!("{request} -> {reply}\n  and not: {expected}"));
             }
         }
