@@ -5,6 +5,7 @@ mod arrays;
 mod barge_in;
 mod chat;
 mod commands;
+mod connections;
 mod contract;
 mod devices;
 mod downloads;
