@@ -18,7 +18,7 @@ pub async fn keep(assistant: &Assistant, settings: Option<HomeSettings>) {
     connections.home.close().await;
     household::provide("thermometer", false);
     let Some(settings) = settings else { return household::learn(&[], &[]) };
-    let mut backoff = Backoff::new(Service::Home);
+    let mut backoff = Backoff::new(Service::Home, assistant);
     loop {
         let trouble = match connections.home.link(&connections.access, &settings).await {
             Err(trouble) => trouble,

@@ -25,7 +25,7 @@ pub async fn watch(assistant: &Assistant, settings: Option<CalendarSettings>) {
     let (connections, mut changes) =
         (&assistant.world.connections, assistant.world.routines.watch());
     let (mut meetings, mut next_look) = (Vec::<Meeting>::new(), DateTime::<Utc>::MIN_UTC);
-    let (mut backoff, begun) = (Backoff::new(Service::Calendar), Utc::now());
+    let (mut backoff, begun) = (Backoff::new(Service::Calendar, assistant), Utc::now());
     let mut fired = HashSet::<(Id, String, DateTime<Utc>)>::new();
     loop {
         let leads: Vec<(Id, TimeDelta)> = awaited(assistant).into_iter().filter_map(lead).collect();

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 
 use crate::connections::{Service, Trouble};
-use crate::frontend::Assistant;
+use crate::frontend::{Assistant, Notice};
 use crate::language::household;
 use crate::routines::{Event, Trigger};
 use crate::store::Id;
@@ -58,15 +58,16 @@ struct Backoff {
     service: Service,
     wait: Duration,
     last: Option<Trouble>,
+    notices: tokio::sync::broadcast::Sender<Notice>,
 }
 
 impl Backoff {
-    fn new(service: Service) -> Self {
-        Self { service, wait: RETRIES.start, last: None }
+    fn new(service: Service, assistant: &Assistant) -> Self {
+        Self { service, wait: RETRIES.start, last: None, notices: assistant.notices.clone() }
     }
 
     fn succeeded(&mut self) {
-        *self = Self::new(self.service);
+        (self.wait, self.last) = (RETRIES.start, None);
     }
 
     fn log(&mut self, trouble: &Trouble) {
@@ -84,7 +85,10 @@ impl Backoff {
             _ => self.wait,
         };
         self.wait = (self.wait * 2).min(RETRIES.end);
-        tokio::time::sleep(wait).await;
+        // `jarvisctl connect` reloads the settings, and may have brought a new key.
+        let mut notices = self.notices.subscribe();
+        let reloaded = async { while !matches!(notices.recv().await, Ok(Notice::Reloaded)) {} };
+        tokio::time::timeout(wait, reloaded).await.ok();
     }
 }
 

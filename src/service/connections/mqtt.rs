@@ -22,7 +22,7 @@ const QUEUE: usize = 64;
 pub async fn keep(assistant: &Assistant, settings: Option<MqttSettings>) {
     assistant.gate.define(settings.iter().flat_map(own_tools).collect());
     let Some(settings) = settings else { return };
-    let mut backoff = Backoff::new(Service::Mqtt);
+    let mut backoff = Backoff::new(Service::Mqtt, assistant);
     loop {
         let Err(trouble) = session(assistant, &settings, &mut backoff).await;
         backoff.failed(trouble).await;

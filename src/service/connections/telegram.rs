@@ -34,11 +34,15 @@ pub async fn serve(assistant: &Assistant, settings: Option<TelegramSettings>) {
         queues.insert(id, queue);
         chats.push(Chat { assistant, bot, id, asked: vec![] }.serve(updates));
     }
-    tokio::join!(poll(bot, &queues), join_all(chats), forward(assistant, bot, &settings));
+    tokio::join!(
+        poll(assistant, bot, &queues),
+        join_all(chats),
+        forward(assistant, bot, &settings)
+    );
 }
 
-async fn poll(bot: Bot<'_>, queues: &HashMap<i64, mpsc::Sender<Update>>) {
-    let mut backoff = Backoff::new(Service::Telegram);
+async fn poll(assistant: &Assistant, bot: Bot<'_>, queues: &HashMap<i64, mpsc::Sender<Update>>) {
+    let mut backoff = Backoff::new(Service::Telegram, assistant);
     loop {
         match bot.updates(POLL_SECONDS).await {
             // A server that does not hold the request must not be asked without pause.
