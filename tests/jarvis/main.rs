@@ -6,6 +6,7 @@ mod barge_in;
 mod browser;
 mod chat;
 mod commands;
+mod connections;
 mod contract;
 mod desktop;
 mod devices;
