@@ -86,7 +86,7 @@ impl Devtools {
             let read = stream.for_each(|bytes| {
                 let incoming: Incoming = serde_json::from_slice(&bytes).unwrap_or_default();
                 match incoming.id {
-                    Some(id) => drop(take(&callers, id).map(|caller| caller.send(incoming))),
+                    Some(id) => drop(take(&callers, id).map(|caller| caller.send(incoming).ok())),
                     None => drop(events.send(incoming)),
                 }
                 future::ready(())

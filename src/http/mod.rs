@@ -57,9 +57,7 @@ pub async fn run(
             tokio::time::sleep(RETRY).await;
         }
     };
-    assistant
-        .with_setting(|settings: &Settings| settings.http.clone(), |settings| serve(settings))
-        .await
+    assistant.with_setting(|settings: &Settings| settings.http.clone(), &serve).await
 }
 
 async fn listen(

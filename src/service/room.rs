@@ -44,7 +44,7 @@ pub async fn run(assistant: &Assistant, report: impl Fn(Option<Condition>)) -> R
         }
     };
     let setting = |settings: &Settings| settings.room.clone();
-    tokio::join!(assistant.with_setting(setting, |settings| follow(settings)), as_a_hub).0
+    tokio::join!(assistant.with_setting(setting, &follow), as_a_hub).0
 }
 
 async fn keep_in_touch(

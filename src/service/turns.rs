@@ -114,7 +114,7 @@ impl Turns {
         turn.end_stage("act");
         turn.entry.take_if(|entry| !entry.close(&reply));
         // The caller may have stopped waiting.
-        turn.caller.take().map(|caller| caller.send(Ok(reply.clone())));
+        turn.caller.take().map(|caller| caller.send(Ok(reply.clone())).ok());
         turn.reply = Some(reply);
         if turn.speech.is_none() {
             self.close(id);

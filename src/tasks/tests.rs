@@ -40,7 +40,7 @@ impl Means for Bench<'_> {
         self.prompts.borrow_mut().push(prompt.clone());
         Ok(self.script.unwrap()(match prompt.messages.last().unwrap() {
             Message::User(text) | Message::Result { content: text, .. } => text,
-            Message::Model(_) => panic!("a prompt ends with the model's own words"),
+            other => panic!("a prompt ends with {other:?}"),
         }))
     }
 

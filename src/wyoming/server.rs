@@ -33,7 +33,7 @@ pub async fn run(assistant: &Assistant, report: impl Fn(Option<Condition>)) -> R
             tokio::time::sleep(RETRY).await;
         }
     };
-    assistant.with_setting(|all: &Settings| all.wyoming.clone(), |settings| serve(settings)).await
+    assistant.with_setting(|all: &Settings| all.wyoming.clone(), &serve).await
 }
 
 async fn listen(

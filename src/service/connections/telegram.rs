@@ -60,7 +60,7 @@ async fn poll(assistant: &Assistant, bot: Bot<'_>, queues: &HashMap<i64, mpsc::S
                     let queue = chat
                         .filter(|chat| chat.kind == "private")
                         .and_then(|chat| queues.get(&chat.id));
-                    queue.map(|queue| queue.try_send(update));
+                    queue.map(|queue| queue.try_send(update).ok());
                 }
             }
             Err(Trouble::Conflict) => backoff.failed(Trouble::Busy(Some(GIVE_WAY))).await,
