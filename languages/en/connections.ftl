@@ -194,3 +194,21 @@ spotify-nothing = Spotify has nothing for { $words }.
 spotify-no-device = Spotify isn't open on any of your devices.
 spotify-playing = Playing { $music }.
 spotify-unverified = I asked Spotify for { $music }, but it hasn't started.
+
+# Not said, but scored against what was heard, when that is no command.
+home-usual-commands = { $domain ->
+    [light]
+        Turn on the { $name }.
+        Turn off the { $name }.
+        Set { $name } to red.
+        Set { $name } to green.
+        Set { $name } to blue.
+        Set { $name } to white.
+    [switch]
+        Turn on the { $name }.
+        Turn off the { $name }.
+    [scene] Activate { $name }.
+    [script] Run { $name }.
+    [climate] What's the temperature of the { $name }?
+   *[other] What is the { $name }?
+}

@@ -54,6 +54,7 @@ pub fn expectations() -> Expectations {
             None if language == Language::ENGLISH => &ENGLISH.examples,
             None => "",
         },
+        alike: language::household::commands_like,
         short_commands: |language| {
             if language == Language::ENGLISH { &SHORT } else { short_in(language) }
         },

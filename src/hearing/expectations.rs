@@ -28,6 +28,8 @@ pub struct Expectations {
     pub examples: fn(Language) -> &'static str,
     /// Every command of a few words, sorted.
     pub short_commands: fn(Language) -> &'static [Vec<&'static str>],
+    /// A few commands with the user's own names in them, that are spelt somewhat like a text.
+    pub alike: fn(&str) -> Vec<String>,
 }
 
 impl Expectations {
@@ -53,6 +55,9 @@ impl Expectations {
         {
             return text;
         }
+        if let Some(command) = self.with_a_known_name(audio, opening, &text) {
+            return command;
+        }
         let brief = words <= MOST_WORDS_IF_BRIEF;
         let hints = Hints {
             examples: (self.examples)(language),
@@ -69,5 +74,27 @@ impl Expectations {
             _ => first.score - BENEFIT_OF_THE_DOUBT,
         };
         if second.score > floor { better } else { text }
+    }
+
+    /// A name is as easily misheard as a short command, however long its sentence is.
+    fn with_a_known_name(
+        &self,
+        audio: &mut dyn Analysis,
+        opening: &str,
+        text: &str,
+    ) -> Option<String> {
+        let commands = Some((self.alike)(text)).filter(|commands| !commands.is_empty())?;
+        let mut score = |words: &str, floor| {
+            audio.opens_with(
+                format!("{opening} {}", words.trim_end_matches(['.', '?', '!'])).trim(),
+                floor,
+            )
+        };
+        let floor = score(text, f32::MIN) - BENEFIT_IF_BRIEF;
+        let scored = commands.into_iter().map(|command| (score(&command, floor), command));
+        let best = scored
+            .filter(|(score, _)| *score > floor)
+            .max_by(|one, other| one.0.total_cmp(&other.0));
+        best.map(|(_, command)| command)
     }
 }

@@ -68,6 +68,29 @@ pub fn distance(said: &str, name: &str) -> Option<usize> {
     (slips == 0 || is_slip()).then_some(slips)
 }
 
+/// The few usual commands for the things in the home that are spelt most like `heard`. None opens a
+/// way in, and a question stays one.
+pub fn commands_like(heard: &str) -> Vec<String> {
+    const ALIKE: f64 = 0.6;
+    const MOST: usize = 4;
+    let (is_a_question, heard) = (heard.ends_with('?'), fold(heard));
+    let mut found = Vec::new();
+    for (name, domain) in known(|known| known.things.clone()) {
+        let titled = name.split(' ').map(super::wording::capitalised).collect::<Vec<_>>().join(" ");
+        for command in crate::say!("home-usual-commands", domain = domain, name = &name).lines() {
+            let likeness = strsim::normalized_levenshtein(&heard, &fold(command));
+            if likeness >= ALIKE && (command.ends_with('?') || !is_a_question) {
+                found.extend(
+                    [command.into(), command.replace(&name, &titled)]
+                        .map(|spelt: String| (likeness, spelt)),
+                );
+            }
+        }
+    }
+    found.sort_by(|one, other| other.0.total_cmp(&one.0));
+    found.into_iter().take(MOST).map(|(_, command)| command).collect()
+}
+
 /// The kind of thing that folded words such as "lights" name.
 pub fn kind(words: &str) -> Option<&'static str> {
     ENGLISH.value("appliance", words)

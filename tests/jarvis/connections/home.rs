@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::servers::{Mosquitto, Radicale, free_port, script};
-use crate::rig::{JARVIS, Model, Process, Ran, Rig, calls, dictate, eventually, write_wav};
+use crate::rig::{Model, Process, Rig, calls, dictate, eventually, write_wav};
 
 fn home_assistant(rig: &Rig, port: u16, broker: &Mosquitto) -> (Process, String) {
     let python =
@@ -138,7 +138,21 @@ fn spoken_commands_need_no_chat_model() {
     let (rig, broker, port) = (Rig::new(), Mosquitto::start(), free_port());
     let (_server, token) = home_assistant(&rig, port, &broker);
     rig.connect(&["home"], &[&format!("http://127.0.0.1:{port}"), &token, "Office", ""]).ok();
+    rig.ctl(&["config", "set", "http.port", "0"]).ok();
     let (_service, mut script) = (start(&rig), String::new());
+    // Through the service, which knows the names in the home.
+    let api = crate::http::Api::new(&rig);
+    let hear = |path: &str| {
+        let answer = api.get("/api/transcribe", &["--data-binary", &format!("@{path}")]).1;
+        serde_json::from_str::<serde_json::Value>(&answer).unwrap()["text"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    let spoken = |words: &str| {
+        write_wav(&rig.path("said.wav"), &dictate(words), "-b 16");
+        "said.wav".to_owned()
+    };
     for (words, reply) in [
         ("activate Mood Lighting", "Mood Lighting is activated."),
         ("is the Front Door locked", "Yes, Front Door is locked."),
@@ -159,17 +173,22 @@ fn spoken_commands_need_no_chat_model() {
         ("what's the temperature", "Radiator measures 22 degrees."),
     ] {
         let recording = std::env::var("JARVIS_RECORDINGS").map_or_else(
-            |_| {
-                write_wav(&rig.path("said.wav"), &dictate(&format!("{words}.")), "-b 16");
-                "said.wav".into()
-            },
+            |_| spoken(&format!("{words}.")),
             |folder| format!("{folder}/{words}.flac"),
         );
-        let events =
-            Ran::of(rig.command(JARVIS).args(["replay", "--json", "--awake", &recording]), b"")
-                .json();
-        let heard = events.iter().rfind(|event| event["event"] == "heard").unwrap();
-        script += &format!("{} -> {reply}\n", heard["text"].as_str().unwrap());
+        script += &format!("{} -> {reply}\n", hear(&recording));
+    }
+    for other in [
+        "What's the temperature of the sun?",
+        "What's the temperature of the oven?",
+        "Activate my new card.",
+        "Set the kitchen table for three.",
+        "Turn on the charm.",
+        "Turn off the bad language.",
+        "Run past the line.",
+    ] {
+        let heard = hear(&spoken(other));
+        assert!(!rig.ctl(&["explain", &heard]).out.contains("home."), "{other} became {heard}");
     }
     println!("{script}");
     rig.play(&script);

@@ -12,7 +12,7 @@ use crate::rig::{Ran, Rig};
 
 const ON: &str = "[http]\nenabled = true\nport = 0\n";
 
-struct Api<'a> {
+pub struct Api<'a> {
     rig: &'a Rig,
     site: String,
     token: String,
@@ -26,7 +26,7 @@ fn link(rig: &Rig, command: &str) -> (String, String) {
 }
 
 impl<'a> Api<'a> {
-    fn new(rig: &'a Rig) -> Self {
+    pub fn new(rig: &'a Rig) -> Self {
         let token = rig.ctl(&["dashboard", "token", "a test"]).ok().trim().into();
         Self { rig, site: link(rig, "link").0, token }
     }
@@ -39,7 +39,7 @@ impl<'a> Api<'a> {
     }
 
     /// The status and the body.
-    fn get(&self, path: &str, options: &[&str]) -> (u16, String) {
+    pub fn get(&self, path: &str, options: &[&str]) -> (u16, String) {
         let out = Ran::of(self.curl(path, options).args(["-w", "%{http_code}"]), b"").out;
         let (body, status) = out.split_at(out.len() - 3);
         (status.parse().unwrap(), body.into())
