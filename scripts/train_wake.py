@@ -1,4 +1,4 @@
-"""Trains the wake word's first stage, src/hearing/wake/detector.rs. docs/hearing.md has the recipe.
+"""Trains the wake word's first stage, signal/src/detector.rs. docs/hearing.md has the recipe.
 
 Clips are turned into mel power once. Each batch then mixes and distorts them in that form, which
 is far cheaper than doing so to samples.

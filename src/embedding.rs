@@ -7,6 +7,7 @@ use anyhow::Result;
 use rten_text::models::{Model, WordPiece};
 
 use crate::models::catalogue::{EMBEDDER, EMBEDDER_WORDS};
+pub use crate::neural::cosine;
 use crate::neural::{Attention, FeedForward, LayerNorm, Linear, Weights, add};
 
 /// The length of an embedding.
@@ -73,11 +74,6 @@ impl Embedder {
         let pieces = words.iter().flat_map(|word| self.pieces.encode(word).unwrap_or_default());
         [OPENING].into_iter().chain(pieces.take(MOST_TOKENS - 2)).chain([CLOSING]).collect()
     }
-}
-
-/// How alike two embeddings are, up to 1. It is 0 if either is empty.
-pub fn cosine(one: &[f32], other: &[f32]) -> f32 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 /// BERT, which normalises after each block.

@@ -26,7 +26,6 @@ pub mod machine;
 pub mod media;
 pub mod memory;
 pub mod models;
-pub mod neural;
 pub mod rooms;
 pub mod routines;
 pub mod secrets;
@@ -41,6 +40,8 @@ pub mod user_files;
 pub mod web;
 pub mod worker;
 pub mod wyoming;
+
+pub use jarvis_signal::neural;
 
 /// Makes a property test try the same cases on every run.
 #[cfg(test)]

@@ -97,7 +97,6 @@ no-control = I see nothing called { $name } to press.
 pressed = Pressed { $name }.
 pressed-unseen = I pressed { $name }, but saw nothing change.
 dictation-begun = Go ahead. Say "stop dictation" at the end.
-dictation-ended = Dictation is over.
 
 ## The clipboard, and seeing
 

@@ -13,7 +13,6 @@ pub mod pcm;
 pub mod playback;
 mod priority;
 pub mod raw;
-pub mod resample;
 mod selection;
 pub mod sounds;
 pub mod volume;
@@ -21,9 +20,8 @@ pub mod volume;
 use std::time::Duration;
 
 pub use alsa::Direction;
+pub use jarvis_signal::{HEARING_RATE, resample};
 
-/// The sample rate that the microphone is converted to.
-pub const HEARING_RATE: u32 = 16_000;
 /// The sample rate at which sounds are mixed, which is that of most Piper voices.
 pub const MIXING_RATE: u32 = 22_050;
 

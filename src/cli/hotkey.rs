@@ -37,8 +37,16 @@ pub async fn run(paths: &Paths, output: Output) -> Result<()> {
         }
     };
     let listen = async {
-        match GlobalShortcuts::with_connection(desktop::portals().await?).await {
-            Ok(portal) => through_portal(&portal, &chord, presses, output).await,
+        match desktop::portal("GlobalShortcuts").await {
+            Ok(bus) => {
+                through_portal(
+                    &GlobalShortcuts::with_connection(bus).await?,
+                    &chord,
+                    presses,
+                    output,
+                )
+                .await
+            }
             Err(_) if std::env::var_os("WAYLAND_DISPLAY").is_some() => bail!(
                 "this desktop has no GlobalShortcuts portal; bind a key to `jarvisctl listen` in its settings"
             ),

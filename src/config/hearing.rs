@@ -5,6 +5,8 @@ use std::fmt;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub use jarvis_signal::{MOST_MICROPHONES, Microphone};
+
 use super::checks::{checked, follow_up, pause, switch, wake_word, within};
 use super::engines::Recogniser;
 use super::language::Language;
@@ -17,8 +19,6 @@ pub const PRESETS: [&str; 5] = [
     "respeaker-2mic-hat",
     "respeaker-4mic-hat",
 ];
-/// The work of beamforming grows as the cube of their number.
-pub const MOST_MICROPHONES: usize = 8;
 
 /// When a request begins and ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,18 +103,6 @@ impl Default for ArraySettings {
     fn default() -> Self {
         Self { preset: "auto".into(), microphones: vec![] }
     }
-}
-
-/// One microphone of an array.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Microphone {
-    /// Counted from 0.
-    pub channel: usize,
-    /// Its place, in millimetres.
-    pub x: f32,
-    /// The same, a quarter turn anticlockwise.
-    pub y: f32,
 }
 
 fn sensitivity<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {

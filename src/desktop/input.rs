@@ -11,7 +11,7 @@ use ashpd::desktop::screencast::{Screencast, SelectSourcesOptions, SourceType};
 use serde::{Deserialize, Serialize};
 
 use super::keys::{self, Chord, Keysym};
-use super::{Session, portals, x11};
+use super::{Session, portal, x11};
 use crate::store::Store;
 
 /// Linux's code for the left button. The right one's is the next.
@@ -60,13 +60,7 @@ pub(super) async fn means(session: &Session) -> Result<String> {
     if !session.is_wayland() {
         return Ok("XTest".into());
     }
-    portal().await.map(|_| "the RemoteDesktop portal".into())
-}
-
-async fn portal() -> Result<(RemoteDesktop, zbus::Connection)> {
-    let bus = portals().await?;
-    let portal = RemoteDesktop::with_connection(bus.clone()).await;
-    Ok((portal.ok().context("this desktop has no RemoteDesktop portal")?, bus))
+    portal("RemoteDesktop").await.map(|_| "the RemoteDesktop portal".into())
 }
 
 /// The user's leave is kept in `store`, so that the desktop asks only once.
@@ -76,7 +70,8 @@ pub async fn send(session: &Session, store: &Store, strokes: Vec<Stroke>) -> Res
         return x11::ask(session, x11::Request::Input(strokes)).await;
     }
     // Dropping the connection ends the portal's session.
-    let (portal, bus) = portal().await?;
+    let bus = portal("RemoteDesktop").await?;
+    let portal = RemoteDesktop::with_connection(bus.clone()).await?;
     // Only the pointer's place needs leave to see the screen.
     let points = strokes.iter().any(|stroke| matches!(stroke, Stroke::Move(_)));
     let key = if points { "portal_pointer" } else { "portal_keyboard" };

@@ -22,12 +22,23 @@ pub use self::session::Session;
 /// The name of Jarvis's desktop entry, by which the portals know it.
 pub const APP_ID: &str = "org.jarvis.Assistant";
 
-/// A connection of its own to the portals, since they must be told who is calling before any call.
-pub async fn portals() -> zbus::Result<zbus::Connection> {
+/// A connection of its own to the portal with this `name`, if the desktop has it. The portals must be
+/// told who is calling before any other call.
+pub async fn portal(name: &str) -> anyhow::Result<zbus::Connection> {
     let connection = zbus::Connection::session().await?;
     let id = APP_ID.try_into().expect("it is a valid id");
     // Portals before 1.19.4 have no registry, and need none.
     ashpd::register_host_app_with_connection(connection.clone(), id).await.ok();
+    let interface = format!("org.freedesktop.portal.{name}");
+    let portal = proxy(
+        &connection,
+        ["org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop", &interface],
+    )
+    .await?;
+    anyhow::ensure!(
+        portal.get_property::<u32>("version").await.is_ok(),
+        "this desktop has no {name} portal"
+    );
     Ok(connection)
 }
 

@@ -9,7 +9,7 @@ use base64::Engine;
 use image::{DynamicImage, ImageFormat};
 use serde::{Deserialize, Serialize};
 
-use super::{Session, portals, x11};
+use super::{Session, portal, x11};
 
 /// Hosted models shrink anything larger.
 const LONGEST_SIDE: u32 = 1568;
@@ -33,17 +33,10 @@ impl Picture {
     }
 }
 
-async fn portal() -> Result<ScreenshotProxy> {
-    ScreenshotProxy::with_connection(portals().await?)
-        .await
-        .ok()
-        .context("this desktop has no Screenshot portal")
-}
-
 pub(super) async fn screen_means(session: &Session) -> Result<String> {
     session.need_a_screen()?;
     if session.is_wayland() {
-        portal().await.map(|_| "the Screenshot portal".into())
+        portal("Screenshot").await.map(|_| "the Screenshot portal".into())
     } else {
         Ok("X11".into())
     }
@@ -55,7 +48,7 @@ pub async fn of_the_screen(session: &Session) -> Result<Picture> {
     if !session.is_wayland() {
         return x11::ask(session, x11::Request::Screenshot).await;
     }
-    let asked = portal()
+    let asked = ScreenshotProxy::with_connection(portal("Screenshot").await?)
         .await?
         .screenshot(None, ScreenshotOptions::default().set_interactive(false))
         .await?;

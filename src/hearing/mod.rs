@@ -2,18 +2,10 @@
 //!
 //! Time here is counted in samples, so a recording gives the same events at any speed.
 
-mod activity;
-mod array;
 mod barge;
-mod ear;
-mod echo;
 mod expectations;
-mod fft;
 mod listener;
-mod mel;
 pub mod recogniser;
-mod stillness;
-mod tape;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -24,8 +16,11 @@ mod turn;
 mod wake;
 pub mod whisper;
 
-use crate::config::language::Language;
 use std::time::Duration;
+
+use jarvis_signal::{activity, ear, mel, tape};
+
+use crate::config::language::Language;
 
 pub use barge::Busy;
 pub use expectations::Expectations;

@@ -3,9 +3,7 @@
 pub mod catalogue;
 pub mod fetch;
 pub mod others;
-pub mod quantise;
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -15,6 +13,7 @@ use sha2::{Digest, Sha256};
 use self::catalogue::{EMBEDDER, EMBEDDER_WORDS, Fingerprint, Repository, VOICES, WHISPER_MERGES};
 use crate::config::Settings;
 use crate::config::language::Language;
+use crate::neural::{map, quantise};
 
 /// A file from the catalogue.
 #[derive(Clone, Copy)]
@@ -126,11 +125,4 @@ pub fn load_voice_file<T>(
             read(&path).with_context(|| format!("cannot load {}", path.display()))
         }
     }
-}
-
-/// Maps a model file into memory.
-#[expect(unsafe_code, reason = "there is no safe way to map a file")]
-pub fn map(path: &Path) -> io::Result<memmap2::Mmap> {
-    // SAFETY: Jarvis replaces model files by renaming, and never changes one in place.
-    unsafe { memmap2::Mmap::map(&File::open(path)?) }
 }

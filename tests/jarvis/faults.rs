@@ -41,8 +41,9 @@ fn five_hundred_kills_during_writes_lose_nothing_that_was_acknowledged() {
             }
         }
         // Or the limits would be reached.
-        ["cancel all timers", "clear my shopping list", "cancel all reminders"]
-            .map(|request| rig.ask(request));
+        for request in ["cancel all timers", "clear my shopping list", "cancel all reminders"] {
+            rig.ask(request);
+        }
         let delay = Duration::from_millis(chance.u64(20..150));
         std::thread::scope(|threads| {
             threads.spawn(move || {

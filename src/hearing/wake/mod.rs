@@ -1,13 +1,12 @@
 //! Listens for a call in two stages: something cheap says when to look, and the recogniser looks.
 
-mod claps;
-mod detector;
 mod keyword;
 mod mask;
 mod spotter;
 
-use self::claps::Claps;
-use self::detector::Detector;
+use jarvis_signal::claps::Claps;
+use jarvis_signal::detector::{self, Detector};
+
 pub use self::keyword::Keyword;
 use self::keyword::Verdict;
 use self::mask::Mask;

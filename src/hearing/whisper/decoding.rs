@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rten_simd::SimdOp;
 use rten_text::TokenId;
-use rten_vecmath::{LogSoftmax, MaxNum};
 
 use super::guards;
 use super::network::{Context, Decoder, Encoded};
@@ -14,6 +12,7 @@ use super::vocabulary::{END, NO_SPEECH, PREVIOUS, PROMPT, Vocabulary};
 use crate::config::language::Language;
 use crate::hearing::bare;
 use crate::hearing::recogniser::{Analysis, Hints, Transcript};
+use crate::neural;
 
 /// Ten tokens a second is twice as fast as anyone talks.
 const FRAMES_PER_TOKEN: usize = 10;
@@ -93,9 +92,10 @@ impl<'a> Decoding<'a> {
         loop {
             let must_go_on = insist && guess.tokens.len() < 2 && bare(&guess.text).is_empty();
             let choices = &scores[..END as usize + usize::from(!must_go_on)];
-            let best = MaxNum::new(choices).dispatch();
+            let (best, place) = neural::best(choices);
             guess.score += best;
-            let Some(token) = (0..END).find(|&token| choices[token as usize] == best) else {
+            let Some(token) = place.map(|place| place as TokenId).filter(|token| *token < END)
+            else {
                 return guess;
             };
             guess.tokens.push(token);
@@ -234,10 +234,5 @@ fn predict(decoder: &Decoder, rows: &[f32]) -> Vec<f32> {
 /// The same for each of `rows`.
 fn predict_each(decoder: &Decoder, rows: &[f32]) -> VecDeque<Vec<f32>> {
     let logits = decoder.logits(rows);
-    let normalise = |logits: &[f32]| {
-        let mut scores = logits.to_vec();
-        LogSoftmax::new_mut(&mut scores).dispatch();
-        scores
-    };
-    logits.chunks(logits.len() * decoder.width() / rows.len()).map(normalise).collect()
+    logits.chunks(logits.len() * decoder.width() / rows.len()).map(neural::log_softmax).collect()
 }

@@ -1,15 +1,15 @@
 //! Whisper on rten's kernels, with a window only as long as the speech.
 
-mod blocks;
 mod decoding;
 mod guards;
-mod network;
 mod search;
 mod vocabulary;
 
 use std::path::Path;
 
 use anyhow::Result;
+
+use jarvis_signal::whisper as network;
 
 use self::decoding::Decoding;
 use self::network::{Decoder, Encoder};

@@ -10,7 +10,7 @@ use crate::desktop::accessibility::Page;
 use crate::desktop::input::{self, Stroke};
 use crate::desktop::keys::Chord;
 use crate::desktop::{Session, eventually, windows};
-use crate::language::{ENGLISH, fold, wording};
+use crate::language::wording;
 use crate::say;
 use crate::tools::outcome::{ask, done, fail};
 use crate::tools::{
@@ -123,9 +123,6 @@ async fn dictate(Text { text }: Text, context: Context) -> Attempt {
         None => send(say!("action-dictate"), vec![], &context)
             .await
             .map(|_| ask(Detail::Dictation, say!("dictation-begun"))),
-        Some(text) if ENGLISH.value("dictation", &fold(&text)).is_some() => {
-            Ok(done(say!("dictation-ended")))
-        }
         Some(text) => type_out(&format!("{} ", wording::one_line(&text)), &context)
             .await
             .map(|_| ask(Detail::Dictation, String::new())),

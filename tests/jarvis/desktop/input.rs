@@ -55,7 +55,7 @@ fn dictation_types_even_commands_until_it_is_ended() {
         watch.await_state("listening");
     }
     card.speak("Stop dictation.");
-    assert_eq!(watch.reply(), "Dictation is over.");
+    assert_eq!(watch.reply(), "Stopped.");
     let typed = read(&rig, "typed").to_lowercase();
     assert!(
         typed.starts_with("good morning to you all") && typed.ends_with("what time is it? "),

@@ -6,8 +6,6 @@
 mod filter;
 mod reference;
 mod residue;
-#[cfg(test)]
-mod tests;
 
 use self::filter::Filter;
 use self::reference::Reference;
@@ -66,4 +64,10 @@ impl Canceller {
 /// A frame at the end of a transform, as overlap-save needs it.
 fn padded(frame: &Frame) -> impl Iterator<Item = f32> {
     [0.0; FRAME as usize].into_iter().chain(*frame)
+}
+
+impl Default for Canceller {
+    fn default() -> Self {
+        Self::new()
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::audio::HEARING_RATE;
+use crate::HEARING_RATE;
 
 /// A number of samples, or a position counted in them.
 pub type Samples = u64;

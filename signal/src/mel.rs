@@ -1,7 +1,7 @@
 //! The power in each band of the mel scale.
 
 use super::fft::Fft;
-use crate::audio::HEARING_RATE;
+use crate::HEARING_RATE;
 
 pub struct Filterbank {
     fft: Fft,

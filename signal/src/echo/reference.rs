@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::{BINS, padded};
-use crate::hearing::fft::{Complex, Fft};
-use crate::hearing::tape::{FRAME, Frame};
+use crate::fft::{Complex, Fft};
+use crate::tape::{FRAME, Frame};
 
 /// The delays that are searched, in frames: 640 ms, which covers a Bluetooth speaker.
 pub const LAGS: usize = 40;

@@ -7,7 +7,7 @@ use super::array::{self, Beam, Focus};
 use super::echo::Canceller;
 use super::stillness::Stillness;
 use super::tape::{FRAME, Frame, Samples, Tape};
-use crate::config::hearing::Microphone;
+use crate::Microphone;
 
 /// A frame, after cleaning.
 pub struct Sound {

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::*;
+use jarvis_signal::echo::Canceller;
+use jarvis_signal::tape::Frame;
+
 use crate::audio::resample::resample;
 use crate::hearing::testing::{dictate, hiss, power};
 

@@ -7,8 +7,6 @@
 mod covariance;
 mod direction;
 mod steering;
-#[cfg(test)]
-mod tests;
 
 use std::collections::VecDeque;
 
@@ -16,7 +14,7 @@ use self::covariance::Covariance;
 use self::steering::Steering;
 use super::fft::{Complex, Fft};
 use super::tape::{FRAME, Frame, Samples};
-use crate::config::hearing::Microphone;
+use crate::Microphone;
 
 /// Long enough to hold a room's first reflections.
 const WINDOW: usize = 1024;

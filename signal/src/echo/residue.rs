@@ -1,8 +1,8 @@
 //! Tells what the filter left of an echo from a sound in the room.
 
 use super::reference::Reference;
-use crate::hearing::fft::{Complex, Fft};
-use crate::hearing::tape::Frame;
+use crate::fft::{Complex, Fft};
+use crate::tape::Frame;
 
 /// The edges in bins of twelve bands, from 125 Hz to 4.7 kHz.
 const EDGES: [usize; BANDS + 1] = [4, 8, 12, 17, 23, 30, 38, 48, 60, 75, 94, 118, 150];

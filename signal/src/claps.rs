@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use crate::hearing::tape::{Frame, Samples, millis, power};
+use crate::tape::{Frame, Samples, millis, power};
 
 /// A clap has at least this power, which is -30 dBFS.
 const LOUD: f32 = 1e-3;
@@ -36,33 +36,5 @@ impl Claps {
         }
         let over = self.run.take_if(|(_, _, last)| now - *last > *APART.end());
         over.is_some_and(|(count, first, last)| count == 2 && APART.contains(&(last - first)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::hearing::testing::{dictate, hiss, silence};
-
-    #[test]
-    fn two_claps_count_and_one_or_three_or_two_words_do_not() {
-        let clap = hiss(&silence(300), 1.0)
-            .into_iter()
-            .enumerate()
-            .map(|(at, noise)| noise * (at as f32 / -250.0).exp());
-        let clap: Vec<f32> = clap.collect();
-        let count = |sound: Vec<f32>| {
-            let (mut claps, sound) =
-                (Claps::default(), hiss(&[silence(500), sound, silence(1000)].concat(), 0.003));
-            sound
-                .as_chunks()
-                .0
-                .iter()
-                .zip(1..)
-                .filter(|(frame, at)| claps.hear(frame, at * 256))
-                .count()
-        };
-        assert_eq!([1, 2, 3].map(|times| count(clap.repeat(times))), [0, 1, 0]);
-        assert_eq!(count(dictate("Tick, tock.")), 0);
     }
 }

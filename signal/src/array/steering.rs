@@ -2,8 +2,8 @@
 
 use super::covariance::Covariance;
 use super::{BINS, Spectra};
-use crate::config::hearing::MOST_MICROPHONES;
-use crate::hearing::fft::Complex;
+use crate::MOST_MICROPHONES;
+use crate::fft::Complex;
 
 /// Microphones are never quite as the statistics say, so each is given this much noise of its own.
 const LOADING: f32 = 3e-5;

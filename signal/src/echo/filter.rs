@@ -7,8 +7,8 @@ use std::f32::consts::PI;
 
 use super::reference::{DIRECT, Reference, SPAN, is_audible};
 use super::{BINS, padded};
-use crate::hearing::fft::{Complex, Fft};
-use crate::hearing::tape::{FRAME, Frame};
+use crate::fft::{Complex, Fft};
+use crate::tape::{FRAME, Frame};
 
 /// How much weaker a room's echo is expected to be with each frame.
 const DECAY: f32 = 0.7;

@@ -1,7 +1,7 @@
 //! How the microphones move together at each frequency, which is what tells sources apart.
 
 use super::{BINS, Spectra};
-use crate::hearing::fft::Complex;
+use crate::fft::Complex;
 
 pub struct Covariance {
     pub size: usize,

@@ -32,22 +32,3 @@ impl Stillness {
         self.still_for > SETTLING
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::hearing::testing::{dictate, hiss, silence};
-
-    #[test]
-    fn steady_noise_is_still_and_a_faint_word_in_it_is_not() {
-        let word = dictate("Jarvis").iter().map(|sample| sample / 30.0).collect();
-        let (mut stillness, sound) =
-            (Stillness::default(), hiss(&[silence(3000), word].concat(), 0.001));
-        let still = sound.as_chunks().0.iter().map(|frame| {
-            stillness.hear(frame);
-            stillness.is_still()
-        });
-        let still: Vec<bool> = still.collect();
-        assert!(still[100..187].iter().all(|&is| is) && !still[195..].contains(&true));
-    }
-}

@@ -9,8 +9,8 @@ use rten_simd::SimdOp;
 use rten_tensor::Matrix;
 use rten_vecmath::{ExtendInit, MinMax, Quantize};
 
+use super::quantise::SCALES_SUFFIX;
 use super::{Mapped, Weights, add};
-use crate::models::quantise::SCALES_SUFFIX;
 
 /// rten rearranges the weights before it multiplies several rows, which costs as much as this many
 /// rows taken one at a time.
@@ -133,23 +133,5 @@ impl QuantisedRows {
             all.zeros.push(zero);
         }
         all
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::models::catalogue::EMBEDDER;
-
-    #[test]
-    fn a_row_comes_out_the_same_alone_among_few_and_among_many() {
-        let weights = Weights::open(&crate::test_models().join(EMBEDDER.path)).unwrap();
-        let layer = Linear::load(&weights, "encoder.layer.0.intermediate.dense").unwrap();
-        let mut random = fastrand::Rng::with_seed(1);
-        let rows: Vec<f32> = (0..20 * layer.inputs()).map(|_| random.f32() - 0.5).collect();
-        let in_groups = |count: usize| -> Vec<f32> {
-            rows.chunks(count * layer.inputs()).flat_map(|group| layer.apply(group)).collect()
-        };
-        assert!(in_groups(1) == in_groups(5) && in_groups(1) == in_groups(20));
     }
 }

@@ -25,7 +25,7 @@ pub struct Mapped<T> {
 
 impl Weights {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = Arc::new(crate::models::map(path)?);
+        let file = Arc::new(super::map(path)?);
         let (header_length, index) = SafeTensors::read_metadata(&file)?;
         Ok(Self { file, data_start: size_of::<u64>() + header_length, index })
     }

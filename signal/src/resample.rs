@@ -77,30 +77,3 @@ pub fn resample(samples: &[f32], from: u32, to: u32) -> Result<Vec<f32>, Unsuppo
     }
     Ok(output[delay..end].to_vec())
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn tone(rate: u32) -> Vec<f32> {
-        (0..rate / 4)
-            .map(|i| (std::f32::consts::TAU * 200.0 * i as f32 / rate as f32).sin())
-            .collect()
-    }
-
-    #[test]
-    fn a_tone_keeps_its_pitch_level_and_place() {
-        for (from, to) in [(96_000, 16_000), (44_100, 16_000), (16_000, 16_000), (22_050, 48_000)] {
-            let (converted, expected) = (resample(&tone(from), from, to).unwrap(), tone(to));
-            assert!(converted.len().abs_diff(expected.len()) <= 2);
-            let worst = (500..3000).map(|i| (converted[i] - expected[i]).abs()).fold(0.0, f32::max);
-            // The delay is known only to a whole sample, in which the tone moves by 0.08.
-            assert!(worst < 0.09, "{from} to {to}: off by {worst}");
-        }
-    }
-
-    #[test]
-    fn an_absurd_rate_is_refused() {
-        assert!(Resampler::new(0, 16_000).is_err() && Resampler::new(u32::MAX, 16_000).is_err());
-    }
-}

@@ -1,9 +1,11 @@
 //! Whisper's encoder and decoder.
 
+mod blocks;
+
 use anyhow::Result;
 use rten_text::TokenId;
 
-use super::blocks::{Attending, Feeding};
+use self::blocks::{Attending, Feeding};
 use crate::neural::{LayerNorm, Linear, Mapped, Memory, Sight, Weights, add, gelu};
 
 /// A stand-in for silence covers one row more for every this many since the speech ended.

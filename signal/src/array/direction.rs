@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::WINDOW;
 use super::steering::Steering;
-use crate::audio::HEARING_RATE;
-use crate::config::hearing::Microphone;
-use crate::hearing::fft::Complex;
+use crate::HEARING_RATE;
+use crate::Microphone;
+use crate::fft::Complex;
 
 const MILLIMETRES_A_SECOND: f32 = 343_000.0;
 /// 300 Hz to 5 kHz. Below that, microphones so close hear all directions alike.

@@ -1,5 +1,10 @@
 //! Scenes in a synthesised voice, through the real recogniser.
 
+mod array;
+mod cues;
+mod echo;
+mod kernels;
+
 use super::testing::{dictate, hiss, silence};
 use super::whisper::Whisper;
 use super::*;

@@ -1,8 +1,14 @@
 //! A talker and a noise as loud, in open air around a square of microphones.
 
-use super::*;
+use jarvis_signal::Microphone;
+use jarvis_signal::array::{Beam, DELAY};
+use jarvis_signal::fft::{Complex, Fft};
+use jarvis_signal::tape::FRAME;
+
 use crate::audio::arrays::Array;
 use crate::hearing::testing::{dictate, hiss, power, silence};
+
+const HOP: usize = FRAME as usize;
 
 /// `sound` as it reaches a microphone from far away.
 fn arriving(sound: &[f32], degrees: f32, place: &Microphone) -> Vec<f32> {

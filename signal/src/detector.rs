@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 
 use safetensors::SafeTensors;
 
-use crate::hearing::mel::Filterbank;
-use crate::hearing::tape::{FRAME, Frame};
+use crate::mel::Filterbank;
 use crate::neural::{Dense, add};
+use crate::tape::{FRAME, Frame};
 
 /// The only name that it knows.
 pub const NAME: &str = "jarvis";
@@ -84,29 +84,8 @@ impl Detector {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::hearing::testing::{dictate, hiss, silence};
-
-    #[test]
-    fn it_tells_the_name_from_other_words_at_any_gain() {
-        for gain in [1.0, 0.02] {
-            let peak = |text| {
-                let sound = hiss(&[silence(1000), dictate(text), silence(300)].concat(), 0.01);
-                let (mut detector, sound) =
-                    (Detector::new(), Vec::from_iter(sound.iter().map(|sample| sample * gain)));
-                sound
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .filter_map(|frame| detector.hear(frame))
-                    .fold(f32::MIN, f32::max)
-            };
-            assert!(
-                peak("Hey Jarvis, is it raining?") > 2.0
-                    && peak("Hello there, is it raining?") < -3.0
-            );
-        }
+impl Default for Detector {
+    fn default() -> Self {
+        Self::new()
     }
 }
