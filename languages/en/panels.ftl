@@ -9,6 +9,7 @@ headline = { $look ->
     [deaf] Cannot hear
    *[idle] Waiting for “{ $name }”
 }
+request-withheld = (off the record)
 tray-stopped = Jarvis is not running
 tray-talk = Talk
 tray-stop = Stop

@@ -8,7 +8,10 @@ use crate::tools::{Arguments, CHANGED, Call, Detail};
 /// `call` with the `detail` that it lacked, if `reading` is an answer and not a new request.
 pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Call> {
     if detail == Detail::Dictation {
-        call.arguments.insert("text".into(), reading.text.clone().into());
+        // "Start dictation" is now a misheard "stop dictation".
+        let is_over = reading.commands.iter().any(|command| command.name() == call.tool);
+        call.arguments
+            .extend([("text".into(), reading.text.clone().into()), ("end".into(), is_over.into())]);
         return (reading.commands != [Command::Stop]).then_some(call);
     }
     let mut answer = with_reader(reading.english(), |reader| {

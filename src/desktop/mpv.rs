@@ -1,44 +1,43 @@
-//! One mpv of Jarvis's own, told what to play over its JSON IPC.
+//! One mpv of Jarvis's own, followed over its JSON IPC.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 
 use super::{Session, eventually};
+
+const UNPLAYABLE: &str = "mpv could not play it";
 
 /// Plays a file or an address in place of what it was playing. Returns its title, once it plays.
 pub async fn play(session: &Session, source: &str) -> Result<String> {
     let folder = session.variable("XDG_RUNTIME_DIR").context("there is no XDG_RUNTIME_DIR")?;
     let socket = PathBuf::from(folder).join("jarvis-mpv");
-    if UnixStream::connect(&socket).await.is_err() {
-        let server = format!("--input-ipc-server={}", socket.display());
-        session
-            .launch(&["mpv".into(), "--idle=once".into(), "--no-terminal".into(), server])
-            .await?;
+    let line = |command: Value| format!("{}\n", json!({"command": command}));
+    if let Ok(mut old) = UnixStream::connect(&socket).await {
+        old.write_all(line(json!(["quit"])).as_bytes()).await?;
+        old.read_to_end(&mut Vec::new()).await.ok();
     }
+    // On its command line, since an mpv that begins idle may tell MPRIS that it is stopped.
+    let server = format!("--input-ipc-server={}", socket.display());
+    session.launch(&["mpv", "--no-terminal", &server, "--", source].map(String::from)).await?;
     let stream =
-        eventually(Duration::from_secs(5), || async { UnixStream::connect(&socket).await.ok() })
+        eventually(Duration::from_secs(8), || async { UnixStream::connect(&socket).await.ok() })
             .await;
-    let (events, mut commands) = stream.context("mpv did not start")?.into_split();
-    let mut send = async |command: Value| {
-        commands.write_all(format!("{}\n", json!({"command": command})).as_bytes()).await
-    };
-    send(json!(["loadfile", source])).await?;
-    send(json!(["set_property", "pause", false])).await?;
+    let (events, mut commands) = stream.context(UNPLAYABLE)?.into_split();
+    commands.write_all(line(json!(["observe_property", 1, "time-pos"])).as_bytes()).await?;
     let mut events = BufReader::new(events).lines();
-    while let Some(line) = events.next_line().await? {
-        let event: Value = serde_json::from_str(&line)?;
-        if event["event"] == "playback-restart" {
-            send(json!(["get_property", "media-title"])).await?;
-        } else if let Some(title) = event["data"].as_str() {
-            return Ok(title.into());
-        } else if event["event"] == "end-file" && event["reason"] == "error" {
-            break;
+    while let Ok(Some(event)) = events.next_line().await {
+        match &serde_json::from_str::<Value>(&event)?["data"] {
+            Value::Number(_) => {
+                commands.write_all(line(json!(["get_property", "media-title"])).as_bytes()).await?
+            }
+            Value::String(title) => return Ok(title.clone()),
+            _ => {}
         }
     }
-    anyhow::bail!("mpv could not play it")
+    anyhow::bail!(UNPLAYABLE)
 }

@@ -113,6 +113,13 @@ impl Board {
                 () = changed(&mut routines) => {}
                 () = changed(&mut tasks) => {}
             }
+            // It may hold a PIN, and anyone in the room can see a panel.
+            if let Some(Notice::Heard(_, _, text)) = &mut notice
+                && !world.memory.is_off_the_record()
+                && assistant.context().of_request(text, false).off_the_record
+            {
+                *text = crate::say!("request-withheld");
+            }
             let has_forgotten = std::mem::replace(&mut epoch, world.memory.epoch()) != epoch;
             let is_listening = snapshot.borrow().state == State::Listening;
             self.shown.send_modify(|shown| {

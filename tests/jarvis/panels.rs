@@ -29,6 +29,8 @@ fn follow_returns_once_something_has_changed() {
     let now = follow(&rig, &0.into());
     assert_eq!(now["timers"][0]["label"], "Tea timer");
     assert_eq!(now["turns"][0]["calls"][0], serde_json::json!(["timer.start", "done"]));
+    rig.ask("unlock the door with PIN 4711");
+    assert_eq!(follow(&rig, &0.into())["turns"][1]["text"], "(off the record)");
 }
 
 #[test]

@@ -117,9 +117,18 @@ async fn write(Text { text }: Text, context: Context) -> Attempt {
     })
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Dictation {
+    text: Option<String>,
+    #[serde(default)]
+    end: bool,
+}
+
 /// It asks for more each time, and so the conversation brings it the next words too.
-async fn dictate(Text { text }: Text, context: Context) -> Attempt {
+async fn dictate(Dictation { text, end }: Dictation, context: Context) -> Attempt {
     match text {
+        _ if end => Ok(done(say!("stopped"))),
         None => send(say!("action-dictate"), vec![], &context)
             .await
             .map(|_| ask(Detail::Dictation, say!("dictation-begun"))),
