@@ -104,7 +104,7 @@ fn five_thousand_turns_leave_memory_threads_and_descriptors_flat() {
     };
     let rounds: Vec<_> = (0..10).map(|_| after(500)).collect();
     let (warm, end) = (rounds[0], rounds[9]);
-    println!("after 500 turns {warm:?}, and after 5,000 {end:?}");
+    println!("after each 500 turns: {rounds:?}");
     assert_eq!(rig.log().matches("typed turn").count(), 5000);
     assert!(end[0] < warm[0] + 8000 && end[1] <= warm[1] + 1 && end[2] <= warm[2]);
 }
