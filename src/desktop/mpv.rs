@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 
 use super::{Session, eventually};
@@ -19,7 +19,10 @@ pub async fn play(session: &Session, source: &str) -> Result<String> {
     let line = |command: Value| format!("{}\n", json!({"command": command}));
     if let Ok(mut old) = UnixStream::connect(&socket).await {
         old.write_all(line(json!(["quit"])).as_bytes()).await?;
-        old.read_to_end(&mut Vec::new()).await.ok();
+        // It listens for a moment after it hangs up, and must not be taken for the new one.
+        eventually(Duration::from_secs(5), || async { UnixStream::connect(&socket).await.err() })
+            .await
+            .context("mpv did not stop")?;
     }
     // On its command line, since an mpv that begins idle may tell MPRIS that it is stopped.
     let server = format!("--input-ipc-server={}", socket.display());
