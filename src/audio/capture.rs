@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::Receiver;
 use std::thread::{self, Thread};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::health::{Fault, Health};
+use super::health::{Fault, Gaps, Health};
 use super::loopback::Loopback;
 use super::microphone::{Input, Microphone, Source};
 use super::pcm::DeviceError;
@@ -44,6 +44,8 @@ pub enum Report {
     Microphone(Condition),
     /// How its array is, if it is one.
     Array(Option<Condition>),
+    /// It has now lost sound this many times since it was opened, because it was not read in time.
+    Gaps(u32),
 }
 
 /// A device's level, from 0 to 1, readable from any thread.
@@ -134,12 +136,14 @@ impl<R: Fn(Report)> Capture<R> {
         (self.feed.connect)(Stream { frames, microphones });
         // Nothing is reported until the first audio, because a device may open and then give none.
         let (mut health, mut reported) = (Health::default(), None);
+        let (mut gaps, mut last_read) = (Gaps::default(), None::<Instant>);
         loop {
             if let Ok(choice) = choices.try_recv()
                 && (choice != self.choice || input.find().is_ok_and(|found| found != source))
             {
                 return Ok(Some(choice));
             }
+            let mut is_lost = false;
             microphone.read(|block| {
                 self.meter.follow(block);
                 health.take(block, width);
@@ -149,8 +153,17 @@ impl<R: Fn(Report)> Capture<R> {
                     room.fill_from_iter(played.flat_map(|(played, frame)| {
                         [played].into_iter().chain(frame.iter().copied())
                     }));
+                } else {
+                    is_lost = true;
                 }
             })?;
+            // By the clock, since PipeWire's plugin does not always report an overrun.
+            is_lost |= last_read
+                .replace(Instant::now())
+                .is_some_and(|last| last.elapsed() > microphone.pcm.buffer);
+            if let Some(count) = gaps.take(is_lost) {
+                (self.report)(Report::Gaps(count));
+            }
             self.flat = (self.flat && !health.is_alive()) || health.fault() == Some(Fault::Flat);
             let fault = if self.flat { Some(Fault::Flat) } else { health.fault() };
             if reported.replace(fault) != Some(fault) {

@@ -88,6 +88,23 @@ impl Health {
     }
 }
 
+/// Counts the times that sound was lost.
+#[derive(Default)]
+pub struct Gaps {
+    count: u32,
+    is_in_one: bool,
+}
+
+impl Gaps {
+    /// Returns the count at the first, second and fourth gap and so on, so that a slow machine's
+    /// journal is not filled.
+    pub fn take(&mut self, is_lost: bool) -> Option<u32> {
+        let begins = !std::mem::replace(&mut self.is_in_one, is_lost) && is_lost;
+        self.count += u32::from(begins);
+        Some(self.count).filter(|count| begins && count.is_power_of_two())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

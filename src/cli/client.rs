@@ -41,3 +41,11 @@ pub async fn level(client: &Client) -> Result<f64> {
     }
     Ok(client.level().await?)
 }
+
+/// Has a service that is running take up a change to its files.
+pub async fn reload_if_running() -> Result<()> {
+    match running().await {
+        Ok(service) => Ok(service.reload().await?),
+        Err(_) => Ok(()),
+    }
+}

@@ -1,6 +1,6 @@
 //! `doctor`: checks everything that Jarvis depends on. Each problem comes with its remedy.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -28,7 +28,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         file::load(&paths.settings).and_then(|settings| Phrases::check(settings, &paths.settings));
     let settings = loaded.as_ref().cloned().unwrap_or_default();
     let service = client::running().await;
-    let mut reported = HashMap::new();
+    let mut reported = BTreeMap::new();
     if let Ok(client) = &service {
         reported.extend(
             client.parts().await?.into_iter().map(|(part, ok, detail)| {
@@ -77,20 +77,10 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
         ("speaker", speaker),
         ("storage", storage(&paths.data)),
     ];
+    let mut required = Vec::from(required.map(|(check, finding)| (check.to_owned(), finding)));
     // What only the service can know of.
-    let further = [
-        "array",
-        "respeaker",
-        "panel",
-        "agents",
-        "extensions",
-        "database",
-        "documents",
-        "activity",
-        "http",
-    ];
-    let further = further.into_iter().filter_map(|part| Some((part, reported.remove(part)?)));
-    let required: Vec<_> = required.into_iter().chain(further).collect();
+    reported.remove("settings");
+    required.extend(reported);
     let mut optional =
         vec![("autostart".into(), autostart()), ("notifications".into(), notifications().await)];
     if let Ok(bus) = bus::connect().await {
@@ -101,7 +91,7 @@ pub async fn run(paths: &Paths, output: Output) -> Result<Exit> {
     let failed = required.iter().any(|(_, finding)| finding.is_err());
     for ((check, finding), if_wrong) in required
         .into_iter()
-        .map(|(check, finding)| ((check.to_owned(), finding), "problem"))
+        .map(|check| (check, "problem"))
         .chain(optional.into_iter().map(|check| (check, "note")))
     {
         let (verdict, detail) =

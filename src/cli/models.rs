@@ -104,9 +104,9 @@ async fn check(
         }
         fetched |= fetch_vosk(&settings.hearing, &paths.models).await?;
     }
-    if fetched && let Ok(service) = client::running().await {
+    if fetched {
         // A service that was waiting for these loads them now. Its status shows how that went.
-        service.reload().await.ok();
+        client::reload_if_running().await.ok();
     }
     if more.is_none() {
         let voices = voices();

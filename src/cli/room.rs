@@ -46,9 +46,7 @@ pub async fn run(command: Command, paths: &Paths, output: Output) -> Result<()> 
     for (key, value) in [("room.fingerprint", &room.fingerprint), ("room.hub", &room.hub)] {
         edit::save(&paths.settings, &edit::with_setting(&paths.settings, key, value)?)?;
     }
-    if let Ok(service) = client::running().await {
-        service.reload().await?;
-    }
+    client::reload_if_running().await?;
     let text = match &*room.hub {
         "" => "This Jarvis now works alone.".into(),
         hub => format!("This Jarvis is now a room of {hub}."),

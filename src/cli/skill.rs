@@ -65,7 +65,7 @@ pub async fn run(command: Option<Command>, paths: &Paths, output: Output) -> Res
         }
         Command::Remove { name } => {
             let place = shelf.remove(&name).map_err(invalid)?;
-            reload().await?;
+            client::reload_if_running().await?;
             output.line(
                 json!({"name": name, "folder": place}),
                 format!("Removed. Its files are now in {}.", place.display()),
@@ -124,13 +124,6 @@ async fn install(bundle: &Bundle, shelf: &Shelf, output: Output) -> Result<()> {
     let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
     anyhow::ensure!(["y", "yes"].contains(&&*answer.trim().to_lowercase()), "it was not installed");
     shelf.install(bundle)?;
-    reload().await?;
+    client::reload_if_running().await?;
     Ok(output.line(json!({"installed": name}), format!("Installed {name}."))?)
-}
-
-async fn reload() -> Result<()> {
-    match client::running().await {
-        Ok(service) => Ok(service.reload().await?),
-        Err(_) => Ok(()),
-    }
 }

@@ -25,9 +25,7 @@ use crate::worker::Condition;
 
 /// No fault of a device ends it.
 pub async fn run(assistant: Assistant, inputs: UnboundedSender<Input>) -> Result<()> {
-    let report = |part, condition: Option<Condition>| {
-        inputs.send(condition.map_or(Input::Absent(part), |it| Input::Condition(part, it))).ok();
-    };
+    let report = |part, condition| drop(inputs.send(Input::of(part, condition)));
     tokio::select! {
         failure = keep_respeaker(&assistant, |it| report(Part::Respeaker, it)) => failure,
         failure = keep_panel(&assistant, |it| report(Part::Panel, it)) => failure,

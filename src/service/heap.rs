@@ -1,10 +1,15 @@
 //! Gives freed memory back to the system, of which glibc would keep tens of megabytes.
 #![expect(unsafe_code, reason = "the allocator's controls are C functions")]
 
+use std::time::Duration;
+
 use tokio::sync::watch;
 
 use crate::conversation::State;
 use crate::frontend::Snapshot;
+
+/// Checking a sound for the wake word, a typed turn and a task all take memory while Jarvis is idle.
+const BETWEEN_TRIMS: Duration = Duration::from_secs(10);
 
 /// Has all threads share one heap, since only the first heap can be shrunk. Call it before any start.
 pub fn share() {
@@ -12,17 +17,18 @@ pub fn share() {
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }
 
-/// Does it now, in the background.
+/// Does it now.
 pub fn trim() {
     // SAFETY: it takes no pointer, and may be called from any thread.
-    tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });
+    unsafe { libc::malloc_trim(0) };
 }
 
 /// Ends only if the service does.
 pub async fn trim_when_idle(mut snapshot: watch::Receiver<Snapshot>) -> anyhow::Result<()> {
     loop {
         trim();
-        snapshot.wait_for(|now| now.state != State::Idle).await?;
+        let busy = snapshot.wait_for(|now| now.state != State::Idle);
+        tokio::time::timeout(BETWEEN_TRIMS, busy).await.ok();
         snapshot.wait_for(|now| now.state == State::Idle).await?;
     }
 }

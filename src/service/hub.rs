@@ -36,6 +36,8 @@ pub enum Input {
     Condition(Part, Condition),
     /// A part that need not be there is not.
     Absent(Part),
+    /// How often the microphone has lost sound.
+    Gaps(u32),
     /// A sound card has come or gone.
     Cards,
     /// Whether this room is the one to answer the wake word.
@@ -278,6 +280,9 @@ impl Hub {
             }
             Input::Event(event) => self.handle(event),
             Input::Condition(part, condition) => self.set_condition(part, condition),
+            Input::Gaps(count) => tracing::warn!(
+                "the microphone has lost sound, since the machine was too busy; times: {count}"
+            ),
             Input::Cards => self.parts.choose_microphone(&self.snapshot.borrow()),
             Input::Absent(part) => {
                 self.snapshot.send_if_modified(|snapshot| snapshot.parts.remove(&part).is_some());

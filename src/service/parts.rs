@@ -39,6 +39,7 @@ impl Parts {
             capture::Report::Microphone(condition) => Input::Condition(Part::Microphone, condition),
             capture::Report::Array(Some(condition)) => Input::Condition(Part::Array, condition),
             capture::Report::Array(None) => Input::Absent(Part::Array),
+            capture::Report::Gaps(count) => Input::Gaps(count),
         };
         let (microphone, meter) =
             capture::spawn(workers, feed, loopback, forward(inputs, about_the_input));

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::net::TcpStream;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::rig::{Card, JARVISCTL, Process, Rig, Watch};
+use crate::rig::{Card, JARVISCTL, Process, Rig, Watch, dictate, eventually};
 
 /// A request that stores something with `number` in it, and the one that shows it.
 fn write(number: usize) -> (String, &'static str) {
@@ -98,6 +98,8 @@ fn five_thousand_turns_leave_memory_threads_and_descriptors_flat() {
             rig.command(JARVISCTL).arg("chat").stdout(Stdio::null()),
             round.repeat(turns / 10).as_bytes(),
         );
+        let stats = || rig.ctl(&["memory", "stats", "--json"]).json().remove(0);
+        eventually("the turns are embedded", || stats()["unembedded"] == 0);
         // Idle threads end after ten seconds.
         std::thread::sleep(Duration::from_secs(15));
         holdings(&service)
@@ -107,6 +109,56 @@ fn five_thousand_turns_leave_memory_threads_and_descriptors_flat() {
     println!("after each 500 turns: {rounds:?}");
     assert_eq!(rig.log().matches("typed turn").count(), 5000);
     assert!(end[0] < warm[0] + 8000 && end[1] <= warm[1] + 1 && end[2] <= warm[2]);
+}
+
+#[test]
+#[ignore = "tests/system/faults runs it"]
+fn an_hour_of_sound_is_all_heard_and_leaves_memory_threads_and_descriptors_flat() {
+    let rig = Rig::new();
+    let (card, service) = (Card::plug_in(&rig), rig.start());
+    let (watch, began, mut chance) =
+        (Watch::new(&rig), Instant::now(), fastrand::Rng::with_seed(1));
+    let talk = dictate(
+        "The harvest was late that year, and the jars of plums stood in rows along the wall. \
+         Nobody could say when the service would run again, so we walked into town.",
+    );
+    let hiss = Vec::from_iter((0..16_000 * 25).map(|_| (chance.f32() - 0.5) / 50.0));
+    let mut rounds = Vec::new();
+    while began.elapsed() < Duration::from_hours(1) {
+        card.play(&[&talk[..], &hiss[..16_000], &talk, &hiss[..16_000]].concat());
+        let (request, reply) = [
+            ("set a timer for five minutes", "Timer set for 5 minutes."),
+            ("cancel the timer", "5 minute timer cancelled."),
+        ][rounds.len() % 2];
+        card.speak(&format!("Hey Jarvis, {request}."));
+        assert_eq!(watch.reply(), reply, "round {}", rounds.len());
+        card.play(&hiss);
+        rounds.push(holdings(&service));
+    }
+    println!(
+        "after every fifth of {} turns: {:?}",
+        rounds.len(),
+        Vec::from_iter(rounds.iter().step_by(5))
+    );
+    // A round may end while work is under way, so each end of the hour is the least of ten.
+    let least =
+        |rounds: &[[usize; 3]]| [0, 1, 2].map(|at| rounds.iter().map(|all| all[at]).min().unwrap());
+    let (warm, end) = (least(&rounds[2..12]), least(&rounds[rounds.len() - 10..]));
+    assert!(end[0] < warm[0] + 8000 && end[1] <= warm[1] && end[2] <= warm[2]);
+    assert!(!rig.log().contains("lost sound"));
+}
+
+#[test]
+fn sound_that_is_lost_is_reported() {
+    let rig = Rig::new();
+    let (card, service) = (Card::plug_in(&rig), rig.start());
+    let watch = Watch::new(&rig);
+    service.signal(rustix::process::Signal::STOP);
+    card.speak("This is said while the machine is too busy to listen.");
+    service.signal(rustix::process::Signal::CONT);
+    eventually("the gap is in the log", || rig.log().contains("lost sound"));
+    card.speak("Hey Jarvis, set a timer for five minutes.");
+    assert_eq!(watch.reply(), "Timer set for 5 minutes.");
 }
 
 #[test]

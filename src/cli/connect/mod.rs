@@ -79,9 +79,7 @@ pub async fn run(options: Options, paths: &Paths, output: Output) -> Result<Exit
         let line = json!({"service": name, "connected": true, "finding": finding});
         output.line(line, format!("Connected {name}: {finding}."))?;
     }
-    if let Ok(client) = super::client::running().await {
-        client.reload().await.ok();
-    }
+    super::client::reload_if_running().await.ok();
     Ok(Exit::Done)
 }
 
