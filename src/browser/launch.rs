@@ -12,16 +12,21 @@ use anyhow::{Context, Result, ensure};
 use super::devtools::{Devtools, Events};
 use crate::config::browser::BrowserSettings;
 use crate::config::memory::from_home;
-use crate::extensions::apart;
+use crate::desktop::Session;
 
 const PROGRAMS: [&str; 4] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /// On pipes, because any program on the machine could use a port. It quits when they close.
-pub(super) fn start(settings: &BrowserSettings, profile: &Path) -> Result<(Devtools, Events)> {
+pub(super) async fn start(
+    settings: &BrowserSettings,
+    profile: &Path,
+) -> Result<(Devtools, Events)> {
+    let session = Session::connect().await;
+    let locate = |name: &str| Some(session.program(name).ok()?.to_string_lossy().into_owned());
     let (program, own_flags) = match settings.command.split_first() {
-        Some((program, flags)) => (apart::locate(program), flags),
-        None => (PROGRAMS.into_iter().find_map(apart::locate), &[][..]),
+        Some((program, flags)) => (locate(program), flags),
+        None => (PROGRAMS.into_iter().find_map(locate), &[][..]),
     };
     let program = program.context("install Chromium or Chrome, or check browser.command")?;
     DirBuilder::new().recursive(true).mode(0o700).create(profile)?;
@@ -38,7 +43,7 @@ pub(super) fn start(settings: &BrowserSettings, profile: &Path) -> Result<(Devto
     words.extend((!settings.visible).then(|| "--headless".into()));
     words.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".into()));
     words.extend(own_flags.iter().cloned().chain([super::BLANK.into()]));
-    let mut child = apart::command(&words, &[]).kill_on_drop(false).spawn()?;
+    let mut child = session.apart(&words, &[])?.kill_on_drop(false).spawn()?;
     let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
     Ok(Devtools::on_pipes(input, output))
 }

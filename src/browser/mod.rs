@@ -92,7 +92,7 @@ impl Browser {
         let connected = match the_users {
             true if settings.browser.attach.is_empty() => return Err(say!("browser-attach-off")),
             true => launch::attach(&settings.browser.attach).await,
-            false => launch::start(&settings.browser, &data.join("browser")),
+            false => launch::start(&settings.browser, &data.join("browser")).await,
         };
         let unreached =
             |error: anyhow::Error| say!("browser-unreached", error = format!("{error:#}"));

@@ -47,7 +47,8 @@ pub struct Page {
 
 pub(super) async fn connect(session: &Session) -> Result<Connection> {
     session.need_a_screen()?;
-    let address = proxy(&session.bus, ["org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus"])
+    let address = session
+        .proxy(["org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus"])
         .await?
         .call("GetAddress", &())
         .await;

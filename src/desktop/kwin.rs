@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use futures_util::StreamExt;
 use zbus::{Connection, MessageStream};
 
-use super::{Session, proxy};
+use super::Session;
 
 pub const NAME: &str = "org.kde.KWin";
 const SCRIPT: &str = include_str!("../../applets/kwin/windows.js");
@@ -28,15 +28,12 @@ pub async fn run(session: &Session, request: &str) -> Result<String> {
         |message: &zbus::Message| message.header().member().is_some_and(|name| *name == *secret);
     let mut answers = MessageStream::from(&bus)
         .filter_map(|it| std::future::ready(it.ok().filter(is_the_answer)));
-    let scripting = proxy(&session.bus, [NAME, "/Scripting", "org.kde.kwin.Scripting"]).await?;
+    let scripting = session.proxy([NAME, "/Scripting", "org.kde.kwin.Scripting"]).await?;
     scripting.call_method("unloadScript", &PLUGIN).await?;
     let number: i32 =
         scripting.call("loadScript", &(file.path().to_string_lossy(), PLUGIN)).await?;
     let path = format!("/Scripting/Script{number}");
-    proxy(&session.bus, [NAME, &path, "org.kde.kwin.Script"])
-        .await?
-        .call_method("run", &())
-        .await?;
+    session.proxy([NAME, &path, "org.kde.kwin.Script"]).await?.call_method("run", &()).await?;
     let answer = tokio::time::timeout(std::time::Duration::from_secs(3), answers.next()).await;
     scripting.call_method("unloadScript", &PLUGIN).await?;
     let answer = answer.ok().flatten().context("KWin did not answer")?;

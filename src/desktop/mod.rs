@@ -3,6 +3,7 @@
 pub mod abilities;
 pub mod accessibility;
 pub mod applications;
+pub(crate) mod child;
 pub mod clipboard;
 pub mod input;
 pub mod keys;

@@ -11,19 +11,28 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 use zbus::{Connection, Variant};
 
-use super::proxy;
+use super::{child, proxy};
 
 const SYSTEMD: [&str; 3] =
     ["org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager"];
-/// Only these reach a child, so that no secret in Jarvis's own environment does.
-const PASSED_ON: [&str; 8] =
-    ["DISPLAY", "WAYLAND_", "XAUTHORITY", "HOME", "PATH", "LANG", "XDG_", "DBUS_"];
+/// Only these and the `XDG_` ones reach a child, so that no secret in Jarvis's own environment does.
+const PASSED_ON: [&str; 9] = [
+    "DBUS_SESSION_BUS_ADDRESS",
+    "DBUS_SYSTEM_BUS_ADDRESS",
+    "DISPLAY",
+    "HOME",
+    "LANG",
+    "LANGUAGE",
+    "PATH",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+];
 const MOST_OUTPUT: u64 = 16 << 20;
 
 /// The session as it is now.
 pub struct Session {
-    /// The session bus.
-    pub bus: Connection,
+    /// Programs can be started without it.
+    bus: Option<Connection>,
     environment: HashMap<String, String>,
     has_systemd: bool,
 }
@@ -31,16 +40,38 @@ pub struct Session {
 impl Session {
     /// Jarvis may have started before the desktop, which then told only systemd where it is.
     pub async fn find(bus: Connection) -> Self {
-        let managed =
-            async { proxy(&bus, SYSTEMD).await?.get_property::<Vec<String>>("Environment").await };
+        let managed = async { proxy(&bus, SYSTEMD).await?.get_property("Environment").await };
         let managed = managed.await.ok();
+        Self::new(Some(bus), managed)
+    }
+
+    /// The same, for a caller that has no connection to the bus.
+    pub async fn connect() -> Self {
+        match Connection::session().await {
+            Ok(bus) => Self::find(bus).await,
+            Err(_) => Self::new(None, None),
+        }
+    }
+
+    /// `managed` is systemd's environment, if there is a user manager.
+    fn new(bus: Option<Connection>, managed: Option<Vec<String>>) -> Self {
         let pairs = managed.iter().flatten().filter_map(|line| line.split_once('='));
         let own = std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        let all = own.chain(pairs.map(|(name, value)| (name.into(), value.into())));
-        let environment =
-            all.filter(|(name, _)| PASSED_ON.iter().any(|start| name.starts_with(start))).collect();
+        let environment = own
+            .chain(pairs.map(|(name, value)| (name.into(), value.into())))
+            .filter(|(name, _)| PASSED_ON.contains(&&**name) || name.starts_with("XDG_"))
+            .collect();
         Self { bus, environment, has_systemd: managed.is_some() }
+    }
+
+    fn bus(&self) -> Result<&Connection> {
+        self.bus.as_ref().context("there is no session bus")
+    }
+
+    /// An interface of another program's on the session bus.
+    pub(super) async fn proxy<'a>(&self, names: [&'a str; 3]) -> Result<zbus::Proxy<'a>> {
+        Ok(proxy(self.bus()?, names).await?)
     }
 
     /// A variable of the session's.
@@ -68,7 +99,8 @@ impl Session {
     /// Whether something on the bus has `name`. Asking does not start it.
     pub async fn is_running(&self, name: &str) -> bool {
         let asked = async {
-            zbus::fdo::DBusProxy::new(&self.bus).await?.name_has_owner(name.try_into()?).await
+            let bus = zbus::fdo::DBusProxy::new(self.bus()?).await?;
+            anyhow::Ok(bus.name_has_owner(name.try_into()?).await?)
         };
         asked.await.unwrap_or(false)
     }
@@ -124,6 +156,26 @@ impl Session {
         Ok(output)
     }
 
+    /// A [`child::command`] for a browser or a sandbox, which cannot run under the service's
+    /// restrictions. Under systemd it is a transient unit with these `properties`.
+    pub fn apart(&self, words: &[String], properties: &[String]) -> Result<Command> {
+        let (program, arguments) = words.split_first().context("it names no program")?;
+        let path = self.program(program)?;
+        if !self.has_systemd {
+            let mut command = child::command(path);
+            command.envs(&self.environment).args(arguments);
+            return Ok(command);
+        }
+        let mut command = child::command(self.program("systemd-run")?);
+        command.envs(&self.environment).args(["--user", "--pipe", "--quiet", "--collect"]);
+        // With no description, the journal would get the whole command.
+        command.arg("--description=Started by Jarvis");
+        command.args(properties.iter().map(|property| format!("--property={property}")));
+        // The manager would take $NAME for a variable.
+        command.arg("--").arg(path).args(arguments.iter().map(|word| word.replace('$', "$$")));
+        Ok(command)
+    }
+
     /// Starts one of the user's programs, to outlive Jarvis. As a unit of its own it is free of
     /// Jarvis's sandbox, in which most would not run.
     pub async fn launch(&self, words: &[String]) -> Result<()> {
@@ -148,7 +200,7 @@ impl Session {
             ("WorkingDirectory", home.into()),
         ];
         let others: &[(&str, &[(&str, Variant)])] = &[];
-        proxy(&self.bus, SYSTEMD)
+        self.proxy(SYSTEMD)
             .await?
             .call_method("StartTransientUnit", &(unit, "fail", &properties[..], others))
             .await?;

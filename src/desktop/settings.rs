@@ -79,7 +79,7 @@ impl Setting {
                 Place::GSettings("org.gnome.desktop.notifications", &["show-banners"])
             }
             Self::DoNotDisturb if session.is_running(DUNST[0]).await => {
-                Place::Switch(proxy(&session.bus, DUNST).await?, "paused")
+                Place::Switch(session.proxy(DUNST).await?, "paused")
             }
             _ => bail!("only GNOME and KDE offer that"),
         })
@@ -113,7 +113,7 @@ impl Setting {
             Place::KdeQuiet => session.text("kreadconfig6", &KDE_QUIET).await,
             Place::KdeWallpaper => {
                 let mut all: HashMap<String, OwnedVariant> =
-                    proxy(&session.bus, PLASMA).await?.call("wallpaper", &0_u32).await?;
+                    session.proxy(PLASMA).await?.call("wallpaper", &0_u32).await?;
                 let image = all
                     .remove("Image")
                     .and_then(|image| String::try_from(image).ok())
@@ -155,7 +155,7 @@ impl Setting {
                     d.currentConfigGroup = ['Wallpaper', 'org.kde.image', 'General']; d.writeConfig('Image', image); }";
                 let image = Url::from_file_path(value).map_or(value.into(), String::from);
                 let script = format!("var image = {}; {script}", serde_json::json!(image));
-                proxy(&session.bus, PLASMA).await?.call_method("evaluateScript", &script).await?;
+                session.proxy(PLASMA).await?.call_method("evaluateScript", &script).await?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Session, kwin, proxy, x11};
+use super::{Session, kwin, x11};
 
 const EXTENSION: [&str; 3] = ["org.jarvis.Shell", "/org/jarvis/Shell", "org.jarvis.Shell1"];
 
@@ -83,7 +83,7 @@ pub async fn ask(session: &Session, act: Act, id: &str) -> Result<Vec<Window>> {
     let request = Request { act, id: id.into() };
     let json = serde_json::to_string(&request)?;
     let answer: String = match Manager::of(session).await? {
-        Manager::Gnome => proxy(&session.bus, EXTENSION).await?.call("Windows", &json).await?,
+        Manager::Gnome => session.proxy(EXTENSION).await?.call("Windows", &json).await?,
         Manager::KWin => kwin::run(session, &json).await?,
         Manager::X11 => return x11::ask(session, x11::Request::Windows(request)).await,
     };

@@ -9,8 +9,8 @@ use rmcp::transport::{DynamicTransportError, StreamableHttpClientTransport};
 use rmcp::{RoleClient, ServiceExt};
 use tokio::process::Child;
 
-use super::child::{self, Group};
 use crate::config::chat::McpSettings;
+use crate::desktop::child::{self, Group};
 use crate::secrets;
 use crate::web::Web;
 

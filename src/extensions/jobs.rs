@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::child::Group;
-use super::{apart, plugin};
+use super::plugin;
+use crate::desktop::Session;
+use crate::desktop::child::Group;
 
 /// Within a tool's deadline.
 const SECONDS: u64 = 15;
@@ -55,13 +56,15 @@ impl Sandboxed<'_> {
     /// It runs confined or not at all.
     pub async fn run(&self, input: String) -> Result<Output> {
         let unavailable = "the sandbox is unavailable, so nothing was run";
-        let bwrap = apart::locate("bwrap").context("install bubblewrap").context(unavailable)?;
+        let session = Session::connect().await;
+        let bwrap = session.program("bwrap").context("install bubblewrap").context(unavailable)?;
         let limits = [
             format!("MemoryMax={MOST_MEMORY}"),
             "MemorySwapMax=0".into(),
             format!("TasksMax={MOST_PROCESSES}"),
         ];
-        let output = finish(&self.words(&bwrap)?, &limits, input).await?;
+        let output =
+            finish(&session, &self.words(&bwrap.to_string_lossy())?, &limits, input).await?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() && complaint.starts_with("bwrap: ") {
             bail!("{unavailable}: {}", complaint.trim());
@@ -113,13 +116,18 @@ impl Sandboxed<'_> {
 
 /// Runs a program as the user, in their home folder, with only the limits on time and output.
 pub async fn on_the_host(words: &[String]) -> Result<Output> {
-    finish(words, &[], String::new()).await
+    finish(&Session::connect().await, words, &[], String::new()).await
 }
 
-async fn finish(words: &[String], properties: &[String], input: String) -> Result<Output> {
+async fn finish(
+    session: &Session,
+    words: &[String],
+    properties: &[String],
+    input: String,
+) -> Result<Output> {
     // Killing systemd-run does not end its unit.
     let deadline = [format!("RuntimeMaxSec={}", SECONDS + 1), "KillSignal=SIGKILL".into()];
-    let mut command = apart::command(words, &[properties, &deadline].concat());
+    let mut command = session.apart(words, &[properties, &deadline].concat())?;
     command.stderr(Stdio::piped()).current_dir(dirs::home_dir().unwrap_or_else(|| "/".into()));
     let process =
         Group::spawn(&mut command).with_context(|| format!("cannot start {}", words[0]))?;

@@ -1,7 +1,5 @@
 //! What users add to Jarvis: MCP servers, plugins and skills.
 
-pub(crate) mod apart;
-mod child;
 mod connection;
 pub(crate) mod jobs;
 mod plugin;

@@ -12,9 +12,9 @@ use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Child;
 
-use super::child::Group;
 use super::provider::{Answer, Listing, Provider};
 use super::sandbox;
+use crate::desktop::child::Group;
 use crate::tools::Arguments;
 
 const MOST_OUTPUT: u64 = 1 << 20;

@@ -14,8 +14,9 @@ use landlock::{
 use seccompiler::BpfProgram;
 use tokio::process::Command;
 
-use super::{child, system_calls};
+use super::system_calls;
 use crate::config::paths::Paths;
+use crate::desktop::child;
 
 /// An older kernel enforces the part that it knows, and even the first covers every read.
 const LANDLOCK: ABI = ABI::V6;

@@ -100,7 +100,7 @@ fn a_skill_reaches_no_file_bus_or_server_but_those_it_was_granted() {
 #[test]
 fn a_script_has_limits_and_a_host_command_waits_for_a_person() {
     let rig = quick_rig();
-    let service = rig.start();
+    let service = rig.start_with(rig.command(JARVIS).env("HOME_ASSISTANT_TOKEN", "swordfish"));
     let run = |language: &str, code: &str| {
         call(&rig, "code.run", json!({"language": language, "code": code}))
     };
@@ -133,6 +133,12 @@ fn a_script_has_limits_and_a_host_command_waits_for_a_person() {
         assert!(!rig.path("a b").exists());
         assert!(rig.ctl(&["confirm"]).ok().contains(r#"["touch", "a b", "$HOME;"]"#));
         assert!(rig.path("a b").exists() && rig.path("$HOME;").exists() && touch().0 == "ask");
+
+        rig.ctl(&["deny"]).ok();
+        call(&rig, "code.host", json!({"command": "cp /proc/self/environ inherited"}));
+        rig.ctl(&["confirm"]).ok();
+        let inherited = std::fs::read_to_string(rig.path("inherited")).unwrap();
+        assert!(inherited.contains("XDG_RUNTIME_DIR") && !inherited.contains("swordfish"));
     });
     service.terminate();
     let _service = rig.start_with(rig.command(JARVIS).env("PATH", "/nowhere"));

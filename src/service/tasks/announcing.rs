@@ -1,12 +1,11 @@
 //! Tells the user of each task's end: at once by a notification, and aloud outside quiet hours.
 
 use std::path::PathBuf;
-use std::process::Stdio;
 
 use anyhow::Result;
 use notify_rust::Timeout;
-use tokio::process::Command;
 
+use crate::desktop::Session;
 use crate::frontend::{Assistant, Request};
 use crate::say;
 use crate::service::alarm::Alarm;
@@ -79,16 +78,9 @@ fn show(task: &Task, notifications: &Notifications) {
     });
 }
 
-/// As a unit of its own if it can be, since a viewer would not run under the service's limits.
 async fn open(report: PathBuf) {
-    let as_a_unit =
-        ["systemd-run", "--user", "--collect", "--property=KillMode=process", "xdg-open"];
-    for words in [&as_a_unit[..], &["xdg-open"]] {
-        let mut command = Command::new(words[0]);
-        command.args(&words[1..]).arg(&report).stdin(Stdio::null()).stderr(Stdio::null());
-        if command.status().await.is_ok_and(|status| status.success()) {
-            return;
-        }
+    let words = ["xdg-open".into(), report.to_string_lossy().into()];
+    if let Err(error) = Session::connect().await.launch(&words).await {
+        tracing::warn!("cannot open a report, since {error}; use `jarvisctl task show`");
     }
-    tracing::warn!("cannot open a report; install xdg-utils, or use `jarvisctl task show`");
 }
