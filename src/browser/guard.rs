@@ -22,6 +22,11 @@ static WORDS: LazyLock<HashMap<String, Regex>> = LazyLock::new(|| {
     lists.into_iter().map(|(name, words)| (name, compile(words))).collect()
 });
 
+/// GraphQL says which of its requests are changes.
+static MUTATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""query"\s*:\s*"(?:\s|\\[nrt])*mutation\b"#).expect("the pattern is valid")
+});
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Free,
@@ -90,6 +95,15 @@ pub fn of_address(url: &Url) -> Verdict {
         Some(piece) => Verdict::Guarded(commitment(&piece).unwrap_or("unknown")),
         None => Verdict::Free,
     }
+}
+
+/// Whether a POST plainly changes something. Searches and analytics post too, so most cannot be told.
+pub fn is_a_change(url: &Url, body: &str) -> bool {
+    let is_a_name = |piece: &&str| {
+        piece.contains(char::is_alphabetic) && !piece.contains(|sign: char| sign.is_ascii_digit())
+    };
+    let last = url.path().rsplit('/').find(is_a_name).unwrap_or_default();
+    MUTATION.is_match(body) || (has("changing", last) && !has("reading", last))
 }
 
 pub fn of_gesture(gesture: &Gesture, facts: &Facts) -> Verdict {
@@ -240,6 +254,17 @@ mod tests {
         {
             assert_eq!(found, expected, "case {place}");
         }
+    }
+
+    #[test]
+    fn a_post_is_a_change_if_its_path_ends_in_one_or_its_body_says_so() {
+        let post =
+            |(path, body)| is_a_change(&format!("https://a.test{path}").parse().unwrap(), body);
+        let mutation = r#"{"query": "\n mutation Pay { pay }"}"#;
+        let changes = [("/api/orders", ""), ("/v2/deleteItem/4f2", ""), ("/graphql", mutation)];
+        let query = r#"{"query": "{ mutation }"}"#;
+        let others = [("/orders/search", ""), ("/listOrders", ""), ("/collect", ""), ("/", query)];
+        assert_eq!((changes.map(post), others.map(post)), ([true; 3], [false; 4]));
     }
 
     #[test]

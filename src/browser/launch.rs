@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{DirBuilder, File};
+use std::net::SocketAddr;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
@@ -16,11 +17,13 @@ use crate::desktop::Session;
 
 const PROGRAMS: [&str; 4] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const PROXY_VARIABLES: [&str; 4] = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];
 
 /// On pipes, because any program on the machine could use a port. It quits when they close.
 pub(super) async fn start(
     settings: &BrowserSettings,
     profile: &Path,
+    relay: SocketAddr,
 ) -> Result<(Devtools, Events)> {
     let session = Session::connect().await;
     let locate = |name: &str| Some(session.program(name).ok()?.to_string_lossy().into_owned());
@@ -40,6 +43,12 @@ pub(super) async fn start(
     );
     // A page that is loaded ahead of time is not seen by the blocklist.
     words.push("--disable-features=Prerender2".into());
+    // The relay would lead round the user's own proxy.
+    if !PROXY_VARIABLES.iter().any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty())) {
+        words.push(format!("--proxy-server=socks5://{relay}"));
+        // Loopback is otherwise reached directly.
+        words.push("--proxy-bypass-list=<-loopback>".into());
+    }
     words.extend((!settings.visible).then(|| "--headless".into()));
     words.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".into()));
     words.extend(own_flags.iter().cloned().chain([super::BLANK.into()]));

@@ -9,6 +9,7 @@ pub mod launch;
 pub(crate) mod page;
 pub(crate) mod places;
 pub(crate) mod profile;
+mod relay;
 pub(crate) mod view;
 mod watchman;
 
@@ -21,6 +22,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 
 use self::devtools::{Devtools, ROOT, text};
+use self::relay::Relay;
 pub(crate) use self::watchman::{Actor, Held};
 use self::watchman::{Target, Watched};
 use crate::config::Settings;
@@ -42,6 +44,7 @@ pub(crate) struct Browser {
     is_the_users: bool,
     /// Whether it stays after a task, for the user to see.
     stays: bool,
+    _relay: Option<Relay>,
 }
 
 impl Slot {
@@ -78,7 +81,10 @@ impl Slot {
     /// The same, when no task needs it any more. What was never confirmed is dropped.
     pub fn release(&self) {
         self.hand_over();
-        self.held().iter().for_each(|browser| browser.drop_held());
+        if let Some(browser) = &*self.held() {
+            browser.drop_held();
+            browser.set_downloads(json!({"behavior": "default"}));
+        }
         self.held().take_if(|browser| !browser.stays);
     }
 }
@@ -89,18 +95,24 @@ impl Browser {
         settings: &Arc<Settings>,
         data: &Path,
     ) -> Result<Arc<Self>, String> {
-        let connected = match the_users {
-            true if settings.browser.attach.is_empty() => return Err(say!("browser-attach-off")),
-            true => launch::attach(&settings.browser.attach).await,
-            false => launch::start(&settings.browser, &data.join("browser")).await,
-        };
-        let unreached =
-            |error: anyhow::Error| say!("browser-unreached", error = format!("{error:#}"));
-        let (devtools, events) = connected.map_err(unreached)?;
-        let (watched, stays) =
-            (watch::Sender::<Watched>::default(), settings.browser.visible && !the_users);
+        if the_users && settings.browser.attach.is_empty() {
+            return Err(say!("browser-attach-off"));
+        }
+        let (watched, mut relay) = (watch::Sender::<Watched>::default(), None);
         watched.send_modify(|watched| watched.settings = settings.clone());
-        let browser = Arc::new(Self { devtools, watched, is_the_users: the_users, stays });
+        let connecting = async {
+            if the_users {
+                return launch::attach(&settings.browser.attach).await;
+            }
+            let relay = relay.insert(Relay::open(watched.subscribe()).await?);
+            launch::start(&settings.browser, &data.join("browser"), relay.address).await
+        };
+        let (devtools, events) = connecting
+            .await
+            .map_err(|error| say!("browser-unreached", error = format!("{error:#}")))?;
+        let stays = settings.browser.visible && !the_users;
+        let browser =
+            Arc::new(Self { devtools, watched, is_the_users: the_users, stays, _relay: relay });
         tokio::spawn(watchman::run(Arc::downgrade(&browser), events));
         if !the_users {
             let started = browser.devtools.ask(ROOT, "Fetch.enable", json!({})).await;
@@ -110,9 +122,16 @@ impl Browser {
         Ok(browser)
     }
 
-    /// Where downloads go. The user's own browser keeps its own setting.
+    /// Where downloads go, until the browser is released.
     pub fn download_to(&self, folder: &Path) {
-        let wish = json!({"behavior": "allow", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true});
+        let path = folder.to_string_lossy();
+        self.set_downloads(
+            json!({"behavior": "allow", "downloadPath": path, "eventsEnabled": true}),
+        );
+    }
+
+    /// The user's own browser keeps its own setting.
+    fn set_downloads(&self, wish: serde_json::Value) {
         if !self.is_the_users {
             self.devtools.tell(ROOT, "Browser.setDownloadBehavior", wish);
         }
@@ -196,8 +215,7 @@ impl Browser {
     }
 
     pub async fn go(&self, tab: &str, address: &reqwest::Url) -> Result<(), String> {
-        let settings = self.watched.borrow().settings.clone();
-        places::permit(address, &settings).await?;
+        watchman::permit(self, address).await?;
         let wish = json!({"url": address.as_str()});
         let went = self.devtools.ask(&self.session(tab)?, "Page.navigate", wish).await?;
         match went["errorText"].as_str().filter(|_| went["isDownload"] != true) {
@@ -219,7 +237,11 @@ impl Browser {
 
     /// Waits until what the last action began has loaded.
     pub async fn settle(&self) {
-        let (began, mut watched) = (Instant::now(), self.watched.subscribe());
+        self.settle_from(Instant::now()).await;
+    }
+
+    async fn settle_from(&self, began: Instant) {
+        let mut watched = self.watched.subscribe();
         let settled = async {
             loop {
                 let until = {

@@ -3,6 +3,8 @@
 /// <reference lib="es2024" />
 (() => {
   const MOST_ITEMS = 4000;
+  const MOST_CHARACTERS = 500_000;
+  const MOST_OPTIONS = 20;
   const LONGEST_TEXT = 400;
   const UNREAD = new Set(["SCRIPT", "STYLE", "NOSCRIPT", "TEMPLATE", "IFRAME", "svg", "CANVAS"]);
   const MARGINS = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo]";
@@ -104,7 +106,7 @@
     marks: isField(element) ? tidy(marks(element, ["type", "autocomplete", "name", "id"])) : "",
     required: element.matches(":required"),
     disabled: element.matches(":disabled, [aria-disabled=true]"),
-    options: [...element.querySelectorAll("option")].map((option) => tidy(option.text)),
+    options: [...element.querySelectorAll("option")].slice(0, MOST_OPTIONS).map((option) => tidy(option.text)),
   });
 
   /** @param {Element} element @returns {Iterable<Node>} */
@@ -126,17 +128,20 @@
     /** @type {object[]} */
     const items = [];
     let run = "";
+    let characters = 0;
     /** @param {Element} element @param {object} item */
     const add = (element, item) => items.push({ id: elements.push(element) - 1, ...item });
     /** @param {Element} element @param {boolean} margin */
     const flush = (element, margin) => {
+      if (!run) return;
       const text = tidy(run, 20_000);
+      characters += text.length;
       if (/[\p{L}\p{N}]/u.test(text)) add(element, { text, margin });
       run = "";
     };
     /** @param {Element} element @param {boolean} inMargin @param {boolean} pointing */
     const walk = (element, inMargin, pointing) => {
-      if (items.length >= MOST_ITEMS || UNREAD.has(element.tagName)) return;
+      if (items.length >= MOST_ITEMS || characters >= MOST_CHARACTERS || UNREAD.has(element.tagName)) return;
       const style = getComputedStyle(element);
       // Sites hide the real file field behind a button of their own.
       if (style.display === "none" && !element.matches("input[type=file]")) return;

@@ -7,6 +7,7 @@ use reqwest::Url;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::devtools::text;
 use super::{Browser, guard, places};
@@ -130,6 +131,11 @@ impl Page {
 
 impl Browser {
     pub async fn look(&self, tab: &str) -> Result<Page, String> {
+        let mut scrolled = None;
+        self.watched.send_modify(|watched| scrolled = watched.scrolled.take());
+        if let Some(scrolled) = scrolled {
+            self.settle_from(scrolled).await;
+        }
         let (targets, settings) = {
             let watched = self.watched.borrow();
             (watched.targets.clone(), watched.settings.clone())
@@ -179,8 +185,11 @@ impl Browser {
         Ok(Page { frames: vec![frame], ..page })
     }
 
+    /// Scrolls to it. The page can load more while the step is saved, and the next look waits for that.
     pub async fn reveal(&self, handle: &Handle) -> Result<(), String> {
-        self.call(&handle.frame, "reveal", json!([handle.id])).await
+        self.call::<()>(&handle.frame, "reveal", json!([handle.id])).await?;
+        self.watched.send_modify(|watched| watched.scrolled = Some(Instant::now()));
+        Ok(())
     }
 
     /// A gesture acts only while these facts hold.
@@ -228,8 +237,8 @@ impl Browser {
         name: &str,
         arguments: Value,
     ) -> Result<T, String> {
-        let value = self.invoke(frame, name, arguments, true).await?["value"].take();
-        serde_json::from_value(value)
+        let answer = self.invoke(frame, name, arguments, true).await?;
+        serde_json::from_str(text(&answer["value"]))
             .map_err(|error| say!("browser-error", error = error.to_string()))
     }
 
@@ -238,13 +247,17 @@ impl Browser {
         frame: &Frame,
         name: &str,
         arguments: Value,
-        by_value: bool,
+        as_json: bool,
     ) -> Result<Value, String> {
+        // The protocol passes one long string much sooner than thousands of objects.
+        let result = if as_json { "JSON.stringify(result ?? null)" } else { "result" };
+        let function = format!(
+            "async function (name, values) {{ const result = await this[name](...values); return {result}; }}"
+        );
         let wish = json!({
             "objectId": frame.script,
-            "functionDeclaration": "function (name, values) { return this[name](...values); }",
+            "functionDeclaration": function,
             "arguments": [{"value": name}, {"value": arguments}],
-            "returnByValue": by_value,
             "awaitPromise": true,
             "userGesture": name == "act",
         });

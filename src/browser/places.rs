@@ -1,5 +1,6 @@
 //! Where the browser may go, and which sites a task is about.
 
+use std::net::SocketAddr;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -77,14 +78,14 @@ pub fn screen(url: &Url, settings: &BrowserSettings) -> Result<(), String> {
     }
 }
 
-/// Refuses that, and a host with a private address.
-pub async fn permit(url: &Url, settings: &Settings) -> Result<(), String> {
+/// Refuses that, and a host with a private address. Returns where the host is, if it has one.
+pub async fn permit(url: &Url, settings: &Settings) -> Result<Vec<SocketAddr>, String> {
     screen(url, &settings.browser)?;
-    if url.scheme().starts_with("http") {
-        let found = web::permitted_sockets(url, &settings.web.private_hosts).await;
-        found.map_err(|problem| problem.describe(site(url)))?;
+    if !url.scheme().starts_with("http") {
+        return Ok(vec![]);
     }
-    Ok(())
+    let found = web::permitted_sockets(url, &settings.web.private_hosts).await;
+    found.map_err(|problem| problem.describe(site(url)))
 }
 
 #[cfg(test)]

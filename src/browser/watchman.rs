@@ -1,6 +1,6 @@
 //! Follows the browser's events: it adopts tabs and frames, and passes, holds or refuses each request.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::devtools::{Events, Incoming, ROOT, text};
-use super::{Browser, places};
+use super::{Browser, guard, places};
 use crate::config::Settings;
 use crate::language::wording::short_line;
 use crate::say;
@@ -18,6 +18,7 @@ use crate::say;
 const PAGE_PATIENCE: Duration = Duration::from_secs(10);
 const DATA_PATIENCE: Duration = Duration::from_secs(2);
 const MOST_KEPT: usize = 10;
+const LARGEST_DOWNLOAD: f64 = (1 << 30) as f64;
 
 /// Who is acting, which decides what a page may send.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -27,7 +28,9 @@ pub enum Actor {
     User,
     /// The agent, in a step that should commit the user to nothing.
     Agent,
-    /// The agent, in a step that is meant to send something.
+    /// The same, but the step may post a form that calls itself a search.
+    Searcher,
+    /// The agent, in a step that a person has confirmed.
     Sender,
 }
 
@@ -48,11 +51,13 @@ pub struct Watched {
     pub declined: Option<String>,
     /// Sentences on what has happened unasked.
     pub news: Vec<String>,
-    /// Until when each request that is under way is worth waiting for.
+    /// Until when each request, navigation or download that is under way is worth waiting for.
     pub loading: HashMap<String, Instant>,
     pub stirred: Option<Instant>,
-    /// The hosts that have been found public during this step.
-    pub public: Vec<String>,
+    /// When a page was scrolled, until what that began has been waited for.
+    pub scrolled: Option<Instant>,
+    /// The origins that have been permitted during this step.
+    pub public: HashSet<String>,
     downloads: HashMap<String, String>,
 }
 
@@ -85,13 +90,23 @@ impl Watched {
         }
     }
 
-    /// Searches and analytics also post from scripts, so those cannot be told from an order.
-    fn must_hold(&self, paused: &Value) -> bool {
-        let (method, frame) = (text(&paused["request"]["method"]), text(&paused["frameId"]));
+    fn end_loading(&mut self, name: &str, now: Instant) {
+        self.stirred = self.loading.remove(name).map(|_| now).or(self.stirred);
+    }
+
+    /// A control's label is only the page's word, so what the page then sends is judged too.
+    fn must_hold(&self, paused: &Value, url: &Url) -> bool {
+        let (request, frame) = (&paused["request"], text(&paused["frameId"]));
         let is_in_view =
             self.frame == frame || self.targets.iter().any(|target| target.tab == frame);
-        let posts_a_form = method == "POST" && paused["resourceType"] == "Document" && is_in_view;
-        self.actor == Actor::Agent && (posts_a_form || ["PUT", "PATCH", "DELETE"].contains(&method))
+        let navigates = paused["resourceType"] == "Document" && is_in_view;
+        match (self.actor, text(&request["method"])) {
+            (Actor::User | Actor::Sender, _) => false,
+            (_, "PUT" | "PATCH" | "DELETE") => true,
+            (Actor::Agent, "POST") if navigates => true,
+            (_, "POST") if guard::is_a_change(url, text(&request["postData"])) => true,
+            _ => navigates && guard::of_address(url) != guard::Verdict::Free,
+        }
     }
 }
 
@@ -102,9 +117,18 @@ pub async fn run(browser: Weak<Browser>, mut events: Events) {
             "Target.attachedToTarget" => adopt(&browser, &event),
             "Fetch.requestPaused" => drop(tokio::spawn(judge(browser, event))),
             "Page.javascriptDialogOpening" => answer(&browser, &event),
+            "Browser.downloadProgress" if is_too_large(&event.params) => {
+                let wish = json!({"guid": event.params["guid"]});
+                browser.devtools.tell(ROOT, "Browser.cancelDownload", wish);
+            }
             _ => browser.watched.send_modify(|watched| note(watched, &event)),
         }
     }
+}
+
+fn is_too_large(download: &Value) -> bool {
+    let is_over = |field: &str| download[field].as_f64() > Some(LARGEST_DOWNLOAD);
+    download["state"] == "inProgress" && (is_over("totalBytes") || is_over("receivedBytes"))
 }
 
 /// Has each new tab or frame wait until it is watched.
@@ -160,13 +184,13 @@ async fn judge(browser: Arc<Browser>, Incoming { params, session_id: session, ..
     let (id, request) = (text(&params["requestId"]), &params["request"]);
     let verdict = match Url::parse(text(&request["url"])) {
         // The PDF viewer is made of these.
-        Ok(url) if url.scheme().starts_with("chrome") && session == ROOT => Ok(()),
-        Ok(url) => permit(&browser, &url).await,
+        Ok(url) if url.scheme().starts_with("chrome") && session == ROOT => Ok(url),
+        Ok(url) => permit(&browser, &url).await.map(|()| url),
         Err(_) => Err(say!("browser-not-web")),
     };
     browser.watched.send_modify(|watched| match verdict {
-        Ok(()) if !watched.must_hold(&params) => browser.settle_request(&session, id, true),
-        Ok(()) if watched.held.len() < MOST_KEPT => watched.held.push(Held {
+        Ok(url) if !watched.must_hold(&params, &url) => browser.settle_request(&session, id, true),
+        Ok(_) if watched.held.len() < MOST_KEPT => watched.held.push(Held {
             id: id.into(),
             summary: format!("{} {}", text(&request["method"]), text(&request["url"])),
             body: text(&request["postData"]).into(),
@@ -181,12 +205,13 @@ async fn judge(browser: Arc<Browser>, Incoming { params, session_id: session, ..
     });
 }
 
-async fn permit(browser: &Browser, url: &Url) -> Result<(), String> {
+/// Looks each origin up only once in a step.
+pub async fn permit(browser: &Browser, url: &Url) -> Result<(), String> {
     let (origin, settings) = (url.origin(), browser.watched.borrow().settings.clone());
     let name = origin.ascii_serialization();
     if !(origin.is_tuple() && browser.watched.borrow().public.contains(&name)) {
         places::permit(url, &settings).await?;
-        browser.watched.send_modify(|watched| watched.public.push(name));
+        browser.watched.send_modify(|watched| _ = watched.public.insert(name));
     }
     Ok(())
 }
@@ -197,7 +222,7 @@ fn answer(browser: &Browser, Incoming { params, session_id, .. }: &Incoming) {
         let message = short_line(text(&params["message"]), 200);
         let accept = match (watched.actor, text(&params["type"])) {
             (Actor::User, _) => return,
-            (Actor::Agent, "confirm") => {
+            (Actor::Agent | Actor::Searcher, "confirm") => {
                 watched.declined = Some(message.clone());
                 false
             }
@@ -209,7 +234,8 @@ fn answer(browser: &Browser, Incoming { params, session_id, .. }: &Incoming) {
 }
 
 fn note(watched: &mut Watched, Incoming { method, params, session_id, .. }: &Incoming) {
-    let (request, now) = (text(&params["requestId"]), Instant::now());
+    let (request, frame) = (text(&params["requestId"]), text(&params["frameId"]));
+    let now = Instant::now();
     match &**method {
         "Target.detachedFromTarget" => {
             watched.targets.retain(|old| old.session != params["sessionId"])
@@ -217,16 +243,25 @@ fn note(watched: &mut Watched, Incoming { method, params, session_id, .. }: &Inc
         "Inspector.targetCrashed" => watched.targets.retain(|old| old.session != *session_id),
         "Network.requestWillBeSent" => {
             let patience = match text(&params["type"]) {
-                "Document" => PAGE_PATIENCE,
+                "Document" => {
+                    watched.loading.remove(frame);
+                    PAGE_PATIENCE
+                }
                 "XHR" | "Fetch" | "Script" => DATA_PATIENCE,
                 _ => return,
             };
             watched.loading.retain(|_, until| *until > now);
             watched.loading.insert(request.into(), now + patience);
         }
-        "Network.loadingFinished" | "Network.loadingFailed" => {
-            watched.stirred = watched.loading.remove(request).map(|_| now).or(watched.stirred);
+        "Network.loadingFinished" | "Network.loadingFailed" => watched.end_loading(request, now),
+        // On a busy machine its request may come long after this.
+        "Page.frameRequestedNavigation" if is_a_page_for_this_tab(params) => {
+            watched.loading.insert(frame.into(), now + DATA_PATIENCE);
         }
+        "Page.navigatedWithinDocument" | "Page.frameStoppedLoading" | "Page.frameDetached" => {
+            watched.end_loading(frame, now)
+        }
+        "Page.frameNavigated" => watched.end_loading(text(&params["frame"]["id"]), now),
         "Page.frameRequestedNavigation" | "Page.windowOpen" => watched.stirred = Some(now),
         "Browser.downloadWillBegin" => {
             let id = text(&params["guid"]);
@@ -240,4 +275,8 @@ fn note(watched: &mut Watched, Incoming { method, params, session_id, .. }: &Inc
         }
         _ => {}
     }
+}
+
+fn is_a_page_for_this_tab(navigation: &Value) -> bool {
+    navigation["disposition"] == "currentTab" && text(&navigation["url"]).starts_with("http")
 }

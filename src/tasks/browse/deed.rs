@@ -58,6 +58,10 @@ impl From<Held> for Stop {
 fn field_names(body: &str) -> String {
     let names: Vec<String> = match serde_json::from_str::<crate::tools::Arguments>(body) {
         Ok(object) => object.into_iter().map(|(name, _)| name).collect(),
+        Err(_) if body.starts_with("--") => {
+            let parts = body.split("form-data; name=\"").skip(1);
+            parts.filter_map(|part| Some(part.split_once('"')?.0.into())).collect()
+        }
         Err(_) => body.split('&').filter_map(|pair| Some(pair.split_once('=')?.0.into())).collect(),
     };
     format!("{:?}", short_line(&names.join(", "), LONGEST_NAME * 3))
@@ -101,7 +105,7 @@ impl Deed {
                 let question = self.describe(reason, &facts);
                 return Err(self.waits(reason, question));
             }
-            (Verdict::Search, None) => Actor::Sender,
+            (Verdict::Search, None) => Actor::Searcher,
             (Verdict::Free, None) => Actor::Agent,
         };
         browser.take_declined();
@@ -198,4 +202,20 @@ pub fn parsed(address: &str) -> Result<Url, String> {
 fn bare(address: &str) -> String {
     let rest = ["https://", "http://"].iter().find_map(|scheme| address.strip_prefix(scheme));
     rest.map_or(address, |rest| rest.strip_prefix("www.").unwrap_or(rest)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_request_shows_its_fields_names_and_none_of_their_values() {
+        let part = |name| {
+            format!("--x\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\nhun&ter=2\r\n")
+        };
+        let multipart = part("key") + &part("user");
+        for body in [&multipart, "key=hunter2&user=ada", r#"{"key": "hunter2", "user": "ada"}"#] {
+            assert_eq!(field_names(body), "\"key, user\"");
+        }
+    }
 }

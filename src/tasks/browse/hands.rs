@@ -177,7 +177,6 @@ impl Hands<'_> {
         // So that the user can follow, and the page loads what comes next.
         if let Some(start) = self.view.start_of(self.state.part) {
             self.desk.browser.reveal(&start).await?;
-            self.desk.browser.settle().await;
         }
         Ok(say!("browser-did-scroll", part = self.state.part.min(self.view.last_part()) + 1))
     }

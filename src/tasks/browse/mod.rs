@@ -204,15 +204,18 @@ impl Browse {
                 Some((if is_blank { say!("report-no-write-up") } else { answer.text }, is_blank));
             return Ok(Ok(()));
         }
-        let (tab, address) =
-            (self.tab.clone(), browser.about(&self.tab).await.map(|about| about.1));
+        // The numbers in each call are those of the page that the model saw.
+        let mut seen = None;
         for call in answer.calls.iter().take(MOST_CALLS) {
+            if answer.calls.len() > 1 {
+                let now = (self.tab.clone(), browser.about(&self.tab).await.map(|about| about.1));
+                if *seen.get_or_insert_with(|| now.clone()) != now {
+                    break;
+                }
+            }
             match unless_held(browser, self.take(call, &view, desk, step.means)).await {
                 Ok(line) => self.record(line),
                 Err(stop) => return Ok(Err(stop)),
-            }
-            if self.tab != tab || browser.about(&tab).await.map(|about| about.1) != address {
-                break;
             }
         }
         Ok(Ok(()))

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use serde_json::json;
 
 use super::{Session, Site, assert_has, click, go};
-use crate::rig::eventually;
+use crate::rig::{Server, eventually};
 
 /// Its page shows the `price` as it changes, and then says so to the server.
 fn shop(price: Arc<AtomicU32>) -> Site {
@@ -160,4 +160,54 @@ fn secrets_are_left_to_the_user_and_what_a_page_sends_by_itself_is_held() {
     let prompts = session.prompts().concat();
     assert_has(&prompts, &["\"Key\", for the user only, filled in", "with a CAPTCHA"]);
     assert!(["hunter2", "4242", "buses"].iter().all(|secret| !prompts.contains(secret)));
+}
+
+#[test]
+fn a_harmless_label_does_not_excuse_what_the_page_then_sends() {
+    let site = Site::start("127.0.0.1", |path| {
+        match path {
+            "/" => "<button onclick=\"fetch('/api/orders', {method: 'POST'})\">Show more</button>\
+                <a href=/hop>Archive</a><form action=/results onsubmit=\"fetch('/notes/4', {method: 'DELETE'}); return false\">\
+                <input name=q><button>Search</button></form>",
+            "/hop" => "302 Found\nLocation: /account/delete\n\n",
+            _ => "<p>Done.",
+        }
+        .into()
+    });
+    let session = Session::start(&[&site], "");
+    for (control, request) in
+        [("Show more", "/api/orders"), ("Archive", "/account/delete"), ("\"Search\"", "/notes/4")]
+    {
+        session.errand(&format!("look round {}", site.address), [click(control)]);
+        session.deny(request);
+    }
+    assert!(site.sent().is_empty() && !site.requests().concat().contains("delete"));
+}
+
+#[test]
+fn a_websocket_keeps_to_the_address_rule_and_a_download_to_its_limit() {
+    let [listed, private] = [(); 2].map(|()| Site::start("127.0.0.1", |_| String::new()));
+    let sockets = [&listed, &private].map(|site| site.address.replace("http", "ws"));
+    let site = Site::start("127.0.0.1", move |path| match path {
+        "/" => format!(
+            "<script>for (const to of {sockets:?}) new WebSocket(to).onclose = () => fetch('/closed')</script>"
+        ),
+        _ => String::new(),
+    });
+    let store = Server::raw(|_, mut client| {
+        let head = "200 OK\r\nContent-Disposition: attachment\r\nContent-Length: 2000000000";
+        Server::send(client, head, &[0; 100_000]);
+        // Until the browser hangs up.
+        std::io::copy(&mut client, &mut std::io::sink()).ok();
+    });
+    let file = Site::at(&store.address);
+    let session = Session::start(&[&site, &listed, &file], "");
+    session.errand(&format!("read {}", site.address), [json!([["ask", {"question": "More?"}]])]);
+    session.until("paused");
+    eventually("both have ended", || site.requests().concat().matches("/closed").count() == 2);
+    assert_eq!((listed.requests(), private.requests()), (vec!["GET /".into()], vec![]));
+
+    session.plan([go(&format!("{}/huge.bin", store.address))]);
+    session.rig.ask("carry on browsing");
+    assert_has(&session.report(), &["The download of huge.bin failed"]);
 }

@@ -14,13 +14,15 @@ use self::site::Site;
 use crate::rig::{Model, Process, Rig, calls, eventually, says};
 
 /// With these, it reaches for no other host.
-const QUIET: [&str; 6] = [
+const QUIET: [&str; 7] = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    // Only loopback goes by Jarvis's relay, which would look the others up.
+    "--proxy-bypass-list=*;<-loopback>",
 ];
 const PROFILE: &str = "name = 'Ada Lovelace'\nemail = 'ada@mail.test'\ncountry = 'Portugal'\n[files]\ncv = '~/cv.txt'";
 

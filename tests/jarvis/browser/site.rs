@@ -28,6 +28,11 @@ impl Site {
         site
     }
 
+    /// One that is served by other means.
+    pub fn at(address: &str) -> Self {
+        Self { address: address.into(), requests: Arc::default() }
+    }
+
     pub fn requests(&self) -> Vec<String> {
         self.requests.lock().unwrap().clone()
     }
