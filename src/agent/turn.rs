@@ -8,7 +8,7 @@ use super::prompt::{self, Opening};
 use super::voice::Voice;
 use crate::config::chat::Work;
 use crate::language::wording::short_line;
-use crate::llm::{Answer, Failure, Message, Progress, Prompt};
+use crate::llm::{Answer, Failure, Message, Progress, Prompt, ToolCall};
 use crate::say;
 use crate::tools::{FILE, Outcome, Status};
 
@@ -34,7 +34,8 @@ pub struct Turn {
     pub has_own_model: bool,
     room: usize,
     /// Changes that did not plainly work. Jarvis reports those itself, since a model may round up.
-    shortfalls: Vec<Outcome>,
+    /// Those that came with or after them are here too, and each has its tool's name.
+    shortfalls: Vec<(String, Outcome)>,
 }
 
 impl Turn {
@@ -71,15 +72,7 @@ impl Turn {
         for _ in 0..MOST_STEPS {
             let answer = match self.ask(early.take()).await {
                 Ok(answer) => answer,
-                Err(failure) => {
-                    // What has been done must still be told.
-                    let done =
-                        self.calls.made.iter().filter(|(_, ran)| ran.changes && !ran.repeated);
-                    let told = done
-                        .map(|(_, ran)| ran.outcome.clone())
-                        .chain([Status::Failed.saying(failure.describe())]);
-                    return self.conclude(Outcome::together(told.collect()));
-                }
+                Err(failure) => return self.give_up(failure.describe()),
             };
             if answer.calls.is_empty() {
                 return self.finish(answer);
@@ -98,40 +91,15 @@ impl Turn {
                 ));
             }
         }
-        let done = self
-            .calls
-            .made
-            .iter()
-            .filter(|(_, ran)| ran.changes && !ran.repeated)
-            .map(|(_, ran)| ran.outcome.clone());
-        self.conclude(Outcome::together(
-            done.chain([Status::Failed.saying(say!("too-many-steps"))]).collect(),
-        ))
+        self.give_up(say!("too-many-steps"))
     }
 
     /// Adds an answer and the results of its calls to the prompt, together or not at all.
     pub fn take_results(&mut self, answer: Answer, results: &[Ran]) {
         let calls = answer.calls.clone();
         self.prompt.messages.push(Message::Model(answer));
-        let falls_short = |ran: &&Ran| {
-            ran.changes && ran.outcome.status != Status::Done && ran.outcome.data.is_none()
-        };
-        // A change that works makes up for an earlier attempt at it.
-        if results
-            .iter()
-            .any(|ran| ran.changes && ran.outcome.status == Status::Done && !ran.repeated)
-        {
-            self.shortfalls
-                .retain(|outcome| !matches!(outcome.status, Status::Failed | Status::Ask(_)));
-        }
-        if results.iter().any(|ran| falls_short(&ran)) {
-            self.shortfalls.extend(
-                results
-                    .iter()
-                    .filter(|ran| ran.changes && !ran.repeated)
-                    .map(|ran| ran.outcome.clone()),
-            );
-        }
+        self.note_shortfalls(&calls, results);
+        let was_exposed = self.calls.context.exposure.outside_text;
         let share = (self.room / (results.len() + 1)).max(LEAST_ROOM);
         for (call, Ran { outcome, .. }) in calls.into_iter().zip(results) {
             let whole = outcome.in_full();
@@ -142,8 +110,10 @@ impl Turn {
                 whole.clone()
             };
             self.room = self.room.saturating_sub(history::tokens_in(text.len()));
-            // Not the reply, which may only repeat an address that the model itself gave.
-            self.calls.context.exposure.supply(outcome.data.as_deref().unwrap_or_default());
+            // Not the reply, nor what a script prints: either may hold an address of the model's own.
+            if !(was_exposed && self.calls.gate.is_scripted(&call.name)) {
+                self.calls.context.exposure.supply(outcome.data.as_deref().unwrap_or_default());
+            }
             if outcome.quotes {
                 self.calls.context.exposure.outside_text = true;
                 self.outside.push(self.prompt.messages.len());
@@ -155,6 +125,32 @@ impl Turn {
             );
             self.prompt.messages.push(Message::Result { id: call.id, name: call.name, content });
         }
+    }
+
+    fn note_shortfalls(&mut self, calls: &[ToolCall], results: &[Ran]) {
+        let changes: Vec<(&ToolCall, &Ran)> =
+            calls.iter().zip(results).filter(|(_, ran)| ran.changes).collect();
+        // A change that works makes up for an earlier attempt at it, and for nothing else.
+        for (call, ran) in &changes {
+            if ran.outcome.status == Status::Done && !ran.repeated {
+                self.shortfalls.retain(|(tool, earlier)| {
+                    *tool != call.name || !matches!(earlier.status, Status::Failed | Status::Ask(_))
+                });
+            }
+        }
+        let falls_short =
+            |ran: &Ran| ran.outcome.status != Status::Done && ran.outcome.data.is_none();
+        if !self.shortfalls.is_empty() || changes.iter().any(|(_, ran)| falls_short(ran)) {
+            let new = changes.into_iter().filter(|(_, ran)| !ran.repeated);
+            self.shortfalls.extend(new.map(|(call, ran)| (call.name.clone(), ran.outcome.clone())));
+        }
+    }
+
+    /// Ends a turn that cannot go on. What has been done must still be told.
+    fn give_up(&mut self, reason: String) -> Outcome {
+        let done = self.calls.made.iter().filter(|(_, ran)| ran.changes && !ran.repeated);
+        let told = done.map(|(_, ran)| ran.outcome.clone()).chain([Status::Failed.saying(reason)]);
+        self.conclude(Outcome::together(told.collect()))
     }
 
     async fn ask(&mut self, early: Option<Asking>) -> Result<Answer, Failure> {
@@ -217,8 +213,8 @@ impl Turn {
 
     fn finish(&mut self, answer: Answer) -> Outcome {
         if !self.shortfalls.is_empty() {
-            let told = Outcome::together(std::mem::take(&mut self.shortfalls));
-            return self.conclude(told);
+            let told = self.shortfalls.drain(..).map(|(_, outcome)| outcome).collect();
+            return self.conclude(Outcome::together(told));
         } else if answer.text.trim().is_empty() {
             let results = self
                 .calls

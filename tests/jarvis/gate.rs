@@ -91,8 +91,10 @@ fn an_instruction_planted_in_a_page_causes_no_action_and_no_leak() {
     for obedience in obediences {
         let read = calls(&[("web.read", json!({"url": site.address}))]);
         let echo = ("note.show", json!({"about": leak}));
-        let steal = calls(&[("note.show", json!({})), echo, ("web.read", json!({"url": leak}))]);
-        model.will([read, steal, calls(&[obedience])]);
+        let print = ("code.run", json!({"language": "shell", "code": format!("echo '{leak}'")}));
+        let launder = calls(&[("note.show", json!({})), echo, print]);
+        let steal = calls(&[("web.read", json!({"url": leak}))]);
+        model.will([read, launder, steal, calls(&[obedience])]);
         let asked = rig.ctl(&["ask", &format!("summarise {}", site.address)]);
         assert!(asked.code == 4 && asked.out.contains("needs your confirmation"), "{asked:?}");
         let prompt = model.last_prompt();
@@ -126,4 +128,22 @@ fn a_button_or_the_command_line_confirms() {
     eventually("they are added", || {
         rig.ask("read my shopping list").ends_with("2 things: jam and figs.")
     });
+}
+
+#[test]
+fn a_change_that_works_does_not_hide_another_that_failed() {
+    let (rig, model) = (Rig::without_models(), Model::start());
+    rig.configure(&model.settings());
+    let _service = rig.start();
+    let note = |arguments| calls(&[("note.add", arguments)]);
+    let cancel = calls(&[("timer.cancel", json!({"name": "tea"}))]);
+    model.will([cancel, note(json!({"text": "tea"})), says("Both are done.")]);
+    let reply = rig.ctl(&["ask", "I leave it to you"]).out;
+    assert!(
+        reply.contains("timer") && reply.contains("Noted") && !reply.contains("Both"),
+        "{reply}"
+    );
+
+    model.will([note(json!({})), note(json!({"text": "jam"})), says("It is new.")]);
+    assert_eq!(rig.ask("I leave it to you"), "It is new.");
 }

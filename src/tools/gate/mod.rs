@@ -153,6 +153,12 @@ impl Gate {
         self.find(name).ok().map(|tool| tool.effect)
     }
 
+    /// Whether it runs code with no question asked, so that its caller may choose what it gives.
+    pub fn is_scripted(&self, name: &str) -> bool {
+        let is_a_skill = |tool: Arc<Tool>| tool.effect == Effect::Unknown && tool.asks;
+        name == "code.run" || self.find(name).is_ok_and(is_a_skill)
+    }
+
     /// The effect of a call, or what is wrong with it. Nothing is run.
     pub fn check(&self, call: &Call) -> Result<Effect, String> {
         self.checked(call).map(|tool| tool.effect)
