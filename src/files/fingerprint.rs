@@ -29,6 +29,11 @@ pub fn tree(top: &Path) -> Result<Vec<(PathBuf, Metadata)>> {
     Ok(all)
 }
 
+/// The bytes of `top` and of all that is in it.
+pub fn size(top: &Path) -> Result<u64> {
+    Ok(tree(top)?.iter().map(|(_, about)| about.len()).sum())
+}
+
 /// It stays the same when `top` is moved.
 pub fn of(top: &Path) -> Result<String> {
     let mut hash = Sha256::new();

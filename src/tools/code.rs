@@ -8,14 +8,15 @@ use std::process::Output;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Assent, Attempt, Context, Effect, Outcome, Status, Tool, done, fail};
+use super::{Assent, Attempt, Context, Effect, Outcome, Status, Tool, blocking, done, fail};
 use crate::config::paths::Paths;
 use crate::extensions::clipped;
 use crate::extensions::jobs::{self, Sandboxed};
-use crate::say;
+use crate::{files, say};
 
 const LONGEST_SCRIPT: usize = 64 << 10;
 const LONGEST_COMMAND: usize = 1000;
+const MOST_KEPT: u64 = 256 << 20;
 const LONGEST_OUTPUT: usize = 16 << 10;
 
 pub fn tools() -> Vec<Tool> {
@@ -91,8 +92,13 @@ async fn in_the_sandbox(
         readable: &[],
     };
     let output = job.run(String::new()).await?;
-    let has_files = folder.path().read_dir()?.next().is_some();
-    Ok((output, has_files.then(|| folder.keep())))
+    blocking(move || {
+        let fits = files::size(folder.path()).is_ok_and(|size| size <= MOST_KEPT);
+        anyhow::ensure!(fits, "its files were too many or too large to keep");
+        let has_files = folder.path().read_dir()?.next().is_some();
+        Ok((output, has_files.then(|| folder.keep())))
+    })
+    .await
 }
 
 async fn host(CommandLine { command }: CommandLine, context: Context) -> Attempt {

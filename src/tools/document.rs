@@ -1,16 +1,18 @@
 //! The user's files: reading one, summing it up, and writing a note among them.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::file::in_folder;
 use super::undo::Reversal;
 use super::{
     Attempt, Caller, Context, Detail, Effect, FILE, Outcome, Tool, ask, blocking, done, fail, names,
 };
 use crate::config::memory::from_home;
+use crate::files::{Batch, name};
 use crate::language::{passages, wording};
 use crate::memory::folder;
 use crate::web::document::Document;
@@ -56,11 +58,7 @@ async fn find(wanted: Option<String>, context: &Context) -> Result<PathBuf, Outc
     let wanted = wanted.ok_or_else(|| ask(Detail::File, say!("ask-file")))?;
     let is_the_users_word = match context.caller {
         Caller::User | Caller::Routine => true,
-        // Not a part of a longer path, or "~/a" would open "~".
-        Caller::Model => context.exposure.user_said.match_indices(&wanted).any(|(at, _)| {
-            !context.exposure.user_said[..at]
-                .ends_with(|sign: char| sign.is_alphanumeric() || sign == '/')
-        }),
+        Caller::Model => is_given_whole(&wanted, &context.exposure.user_said),
         Caller::Task | Caller::Program => false,
     };
     let path = from_home(&wanted);
@@ -78,19 +76,21 @@ async fn find(wanted: Option<String>, context: &Context) -> Result<PathBuf, Outc
     match &found[..] {
         [] => Err(fail(say!("no-such-file", file = wanted))),
         [only] => Ok(only.clone()),
-        several => {
-            let in_folder =
-                |path: &PathBuf| format!("{}/{}", name(path.parent().unwrap_or(path)), name(path));
-            Err(ask(
-                Detail::File,
-                say!("which-file", files = wording::series(several.iter().map(in_folder), 4)),
-            ))
-        }
+        several => Err(ask(
+            Detail::File,
+            say!("which-file", files = wording::series(several.iter().map(|it| in_folder(it)), 4)),
+        )),
     }
 }
 
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
+/// Not as a part of a longer path, or "key.pub" would open "key".
+fn is_given_whole(path: &str, said: &str) -> bool {
+    let continues = |sign: char| sign.is_alphanumeric() || "/_-".contains(sign);
+    said.match_indices(path).any(|(at, _)| {
+        let (before, after) = (&said[..at], &said[at + path.len()..]);
+        !before.trim_end_matches('.').ends_with(continues)
+            && !after.trim_start_matches('.').starts_with(continues)
+    })
 }
 
 async fn open(wanted: Option<String>, context: &Context) -> Result<(PathBuf, Document), Outcome> {
@@ -151,10 +151,7 @@ async fn note(Note { text, title }: Note, context: Context) -> Attempt {
         if !folder.is_dir() {
             std::fs::create_dir(&folder)?;
         }
-        let numbered = (2..).map(|count| format!("{stem} {count}"));
-        let mut paths =
-            [stem.trim().into()].into_iter().chain(numbered).map(|stem| folder.join(stem + ".md"));
-        let path = paths.find(|path| !path.exists()).expect("there is no end of names");
+        let path = Batch::free_name(&folder.join(format!("{}.md", stem.trim())), |_| true);
         store::write_new(&path, |file| Ok(file.write_all(written.as_bytes())?)).map(|()| path)
     };
     let path = blocking(write)
@@ -170,4 +167,17 @@ pub async fn unwrite(path: PathBuf, text: String) -> Option<Attempt> {
     };
     let removed = blocking(remove).await?.map(|()| done(String::new()));
     Some(removed.map_err(|error| fail(say!("note-unwritten", error = error.to_string()))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_reads_only_the_very_path_that_the_user_gave() {
+        let said = "Compare ~/.ssh/id_rsa.pub with (~/notes/a.txt), and then ~/b.txt.";
+        let given = |path| is_given_whole(path, said);
+        assert_eq!(["~/.ssh/id_rsa.pub", "~/notes/a.txt", "~/b.txt"].map(given), [true; 3]);
+        assert_eq!(["~/.ssh/id_rsa", "~/notes/a", "a.txt", "pub", "~/b"].map(given), [false; 5]);
+    }
 }

@@ -115,6 +115,9 @@ fn a_script_has_limits_and_a_host_command_waits_for_a_person() {
                 .contains("MemoryError")
         );
         expect(run("shell", "yes"), "failed", "printed over");
+        expect(run("shell", "truncate -s 60M a b c d e"), "failed", "too large to keep");
+        let mut kept = rig.path(".local/share/jarvis/scripts").read_dir().unwrap().flatten();
+        assert!(!kept.any(|folder| folder.path().join("e").exists()));
         let environment = expect(
             run("shell", "env; cat /proc/1/environ; echo 1 >a.csv"),
             "done",

@@ -69,7 +69,12 @@ pub async fn put_back(steps: Vec<Step>) -> Attempt {
 
 /// One that may be moved, which an allowed folder itself may not.
 async fn movable(file: Option<String>, context: &Context) -> Result<PathBuf, Outcome> {
+    // Finding it would follow the link, and what that leads to would go in its place.
+    let given = file.as_deref().and_then(|text| folders(context).ok()?.spelt_out(text));
     let path = find(file, context).await?;
+    if let Some(link) = given.filter(|given| given.components().as_path().is_symlink()) {
+        return Err(refusal(anyhow::anyhow!("{} is only a link, to {}", name(&link), name(&path))));
+    }
     let holds_a_root = folders(context)?.roots().iter().any(|root| root.starts_with(&path));
     if holds_a_root { Err(fail(say!("file-is-root", name = name(&path)))) } else { Ok(path) }
 }
@@ -150,6 +155,13 @@ struct Writing {
     replace: bool,
 }
 
+/// On lines of its own, which end as the old ones do.
+fn appended(old: &str, text: &str) -> String {
+    let end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let gap = if old.is_empty() || old.ends_with('\n') { "" } else { end };
+    [old, gap].into_iter().chain(text.trim_end().lines().flat_map(|line| [line, end])).collect()
+}
+
 async fn write(Writing { file, text, replace }: Writing, context: Context) -> Attempt {
     let path = find(file, &context).await?;
     change(say!("file-written", name = name(&path)), move |batch| {
@@ -160,11 +172,12 @@ async fn write(Writing { file, text, replace }: Writing, context: Context) -> At
         );
         let old =
             std::fs::read_to_string(&path).map_err(|_| anyhow::anyhow!("it is not a text file"))?;
-        let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
-        let new = if replace { text } else { format!("{old}{gap}{}\n", text.trim_end()) };
+        let new = if replace { text } else { appended(&old, &text) };
         // The new one is whole on the disk before the old one leaves its place.
         let draft = Batch::free_name(&path, |_| true);
         batch.create(&draft, new.as_bytes())?;
+        // FAT has no permissions.
+        std::fs::set_permissions(&draft, about.permissions()).ok();
         batch.trash(&path)?;
         batch.relocate(&draft, &path)
     })
@@ -181,8 +194,8 @@ struct Carrying {
 }
 
 async fn carry(Carrying { file, folder }: Carrying, keeps: bool, context: Context) -> Attempt {
-    let (from, folder) =
-        (movable(file, &context).await?, look_for(folder, Detail::Folder, &context).await?);
+    let from = if keeps { find(file, &context).await? } else { movable(file, &context).await? };
+    let folder = look_for(folder, Detail::Folder, &context).await?;
     let to = folder.join(name(&from));
     let (file, folder) = (name(&from), name(&folder));
     match keeps {
@@ -215,7 +228,11 @@ async fn rename(Renaming { file, to }: Renaming, context: Context) -> Attempt {
     if to.contains('/') || to.trim().is_empty() {
         return Err(fail(say!("file-bad-name")));
     }
-    let ending = from.extension().filter(|_| from.is_file() && !to.contains('.'));
+    // "Plan v1.2" and "Dr. Lee" have none.
+    let has_an_ending = to.rsplit_once('.').is_some_and(|(_, ending)| {
+        ending.contains(char::is_alphabetic) && ending.chars().all(char::is_alphanumeric)
+    });
+    let ending = from.extension().filter(|_| from.is_file() && !has_an_ending);
     let to = from
         .with_file_name(ending.map_or(to.clone(), |ending| format!("{to}.{}", ending.display())));
     let to = folders(&context)?.permit(&to).map_err(refusal)?;

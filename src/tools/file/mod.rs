@@ -54,7 +54,7 @@ fn refusal(error: anyhow::Error) -> Outcome {
 }
 
 /// With the name of the folder that it is in.
-fn in_folder(path: &Path) -> String {
+pub(super) fn in_folder(path: &Path) -> String {
     format!("{}/{}", name(path.parent().unwrap_or(path)), name(path))
 }
 
@@ -132,7 +132,7 @@ async fn search(Search { name: wanted, folder }: Search, context: Context) -> At
         None => None,
         named => Some(look_for(named, Detail::Folder, &context).await?),
     };
-    let mut found = blocking(move || {
+    let found = blocking(move || {
         let fits = |path: &PathBuf| match (&wanted, &within) {
             (Some(wanted), _) => {
                 within.iter().all(|folder| path.starts_with(folder)) && is_mentioned(path, wanted)
@@ -140,12 +140,13 @@ async fn search(Search { name: wanted, folder }: Search, context: Context) -> At
             (None, Some(folder)) => path.parent() == Some(folder),
             (None, None) => folders.roots().contains(path),
         };
-        Vec::from_iter(folders.everything().into_iter().filter(fits))
+        let mut found = Vec::from_iter(folders.everything().into_iter().filter(fits));
+        found.sort_by_cached_key(|path| {
+            std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok())
+        });
+        found
     })
     .await;
-    found.sort_by_cached_key(|path| {
-        std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok())
-    });
     let reply = say!(
         "files-found",
         count = found.len(),

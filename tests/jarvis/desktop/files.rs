@@ -1,5 +1,7 @@
 //! The user's files, in sentences.
 
+use std::os::unix::fs::PermissionsExt;
+
 use super::*;
 use crate::rig::python;
 
@@ -57,6 +59,25 @@ fn files_are_arranged_by_name_and_undo_puts_all_of_it_back_after_a_restart() {
     rig.ask("create a file called list.txt");
     rig.write("Documents/list.txt", "mine now");
     play(&rig, "undo -> I can't do that: list.txt has changed since.");
+}
+
+#[test]
+fn a_file_keeps_its_permissions_line_ends_and_ending_and_does_not_go_for_a_link() {
+    let rig = home();
+    let (_service, list) = (rig.start(), "Documents/list.csv");
+    rig.write(list, "\u{feff}a,b\r\n1,2");
+    std::fs::set_permissions(rig.path(list), PermissionsExt::from_mode(0o664)).unwrap();
+    call(&rig, "file.write", json!({"file": list, "text": "3,4\n5,6"}));
+    assert_eq!(read(&rig, list), "\u{feff}a,b\r\n1,2\r\n3,4\r\n5,6\r\n");
+    assert_eq!(rig.path(list).metadata().unwrap().permissions().mode() & 0o777, 0o664);
+    let renamed = call(&rig, "file.rename", json!({"file": list, "to": "list v1.2"}));
+    assert_eq!(renamed, "Renamed list.csv to list v1.2.csv.");
+
+    std::os::unix::fs::symlink("../Documents/2026", rig.path("Downloads/taxes")).unwrap();
+    play(
+        &rig,
+        "delete the file Downloads/taxes -> I can't do that: taxes is only a link, to 2026.",
+    );
 }
 
 #[test]
