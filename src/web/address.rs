@@ -55,15 +55,6 @@ pub fn permit(url: &Url, addresses: &[IpAddr], listed: &[String]) -> Result<(), 
     }
 }
 
-/// `text` as an address that may be handed to another program, by what its name leads to now.
-pub async fn look_up(text: &str, listed: &[String]) -> Result<Url, Problem> {
-    let url = parse(text)?;
-    let found = tokio::net::lookup_host(host_and_port(&url))
-        .await
-        .map_err(|_| super::Failure::Unreachable)?;
-    permit(&url, &Vec::from_iter(found.map(|socket| socket.ip())), listed).map(|()| url)
-}
-
 /// Whether `entry`, a `host` or a `host:port`, covers `url`.
 fn names(entry: &str, url: &Url) -> bool {
     let entry = entry.trim();

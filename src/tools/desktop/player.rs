@@ -100,8 +100,11 @@ async fn play_file(file::File { file }: file::File, context: Context) -> Attempt
 }
 
 async fn permitted(url: &str, context: &Context) -> Result<String, Outcome> {
-    let checked = web::address::look_up(url, &context.settings.web.private_hosts).await;
-    checked.map(String::from).map_err(|problem| fail(problem.describe(&page::name(url))))
+    let checked = async {
+        let url = web::address::parse(url)?;
+        web::permitted_sockets(&url, &context.settings.web.private_hosts).await.map(|_| url)
+    };
+    checked.await.map(String::from).map_err(|problem| fail(problem.describe(&page::name(url))))
 }
 
 async fn stream(Site { url }: Site, context: Context) -> Attempt {
