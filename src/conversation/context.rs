@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Channel;
 use crate::commands::{self, Command, Reading};
-use crate::tools::{Call, Outcome, Status};
+use crate::tools::{Call, Detail, Outcome, Status};
 
 const QUESTION_LASTS: TimeDelta = TimeDelta::seconds(30);
 const SUBJECT_LASTS: TimeDelta = TimeDelta::minutes(2);
@@ -55,6 +55,11 @@ impl Context {
     /// Drops the last turn. Returns the number of its call, if that waits for a person.
     pub fn forget(&mut self, channel: Channel) -> Option<u64> {
         self.0.remove(&channel)?.outcome.confirmation()
+    }
+
+    pub fn is_dictating(&self) -> bool {
+        let last = self.0.get(&Channel::Voice);
+        last.is_some_and(|last| last.outcome.status == Status::Ask(Detail::Dictation))
     }
 
     pub fn close_questions(&mut self) {

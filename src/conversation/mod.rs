@@ -65,7 +65,13 @@ impl Conversation {
         match event {
             Event::Woke => self.floor.give_to_user(effects),
             Event::Waiting => effects.push(Effect::Chime),
-            Event::GaveUp => self.floor.user_left(),
+            Event::GaveUp => {
+                self.floor.user_left();
+                // Or the next request would be typed.
+                if self.context.is_dictating() {
+                    self.context.forget(Channel::Voice);
+                }
+            }
             Event::Amended => {
                 self.floor.give_to_user(effects);
                 effects.extend(self.context.forget(Channel::Voice).map(Effect::Deny));
@@ -114,6 +120,11 @@ impl Conversation {
             State::Ringing => Busy::Ringing,
             _ => Busy::No,
         }
+    }
+
+    /// Whether the next words are to be typed.
+    pub fn is_dictating(&self) -> bool {
+        self.context.is_dictating()
     }
 
     /// How many texts are waiting to be said.

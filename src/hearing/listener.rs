@@ -52,6 +52,7 @@ pub struct Listener {
     expectations: Expectations,
     usual_pause: Samples,
     always_awake: bool,
+    dictating: bool,
     key: Key,
     /// The samples in one instant: what was played, and each channel.
     width: usize,
@@ -102,6 +103,7 @@ impl Listener {
             tongue: Tongue::new(&settings.languages),
             call_power: 0.0,
             always_awake: false,
+            dictating: false,
             key: Key::Unused,
             width: 2,
             pending: Vec::new(),
@@ -233,6 +235,11 @@ impl Listener {
     /// Sets whether all speech is a request, with no wake word.
     pub fn stay_awake(&mut self, always: bool) {
         self.always_awake = always;
+    }
+
+    /// Sets whether the words are typed. That cannot be taken back, so no turn then ends early.
+    pub fn take_dictation(&mut self, on: bool) {
+        self.dictating = on;
     }
 
     /// Takes what Jarvis has begun to do.
@@ -412,7 +419,10 @@ impl Listener {
         self.revise(turn, Draft { text, path: first.path, ending, careful, until: now, took });
     }
 
-    fn revise(&mut self, turn: &mut Turn, draft: Draft) {
+    fn revise(&mut self, turn: &mut Turn, mut draft: Draft) {
+        if self.dictating && draft.ending.is_early() {
+            draft.ending = Ending::Unknown;
+        }
         if turn.opening.is_some() && !std::mem::replace(&mut turn.called, true) {
             self.emit(Event::Wake);
         }

@@ -24,6 +24,8 @@ pub enum Order {
     Connect(Stream),
     /// See [`Listener::set_busy`].
     SetBusy(Busy),
+    /// See [`Listener::take_dictation`].
+    Dictate(bool),
     /// See [`Listener::own_speech`].
     OwnSpeech(String),
 }
@@ -77,6 +79,7 @@ pub fn spawn(
                     (Order::Hold(down), Some(listener)) => listener.hold(down),
                     (Order::Sleep, Some(listener)) => listener.sleep(),
                     (Order::SetBusy(busy), Some(listener)) => listener.set_busy(busy),
+                    (Order::Dictate(on), Some(listener)) => listener.take_dictation(on),
                     (Order::OwnSpeech(text), Some(listener)) => listener.own_speech(text),
                 }
             }

@@ -199,6 +199,7 @@ impl Hub {
             self.turns.publish(Notice::Words(*turn, piece.clone()));
         }
         let was_busy = self.conversation.busy();
+        let was_dictating = self.conversation.is_dictating();
         language::with(self.language_of(&event), || {
             // With only English, any voice in the settings speaks it.
             let has_others = self.assistant.settings().hearing.languages != [Language::ENGLISH];
@@ -210,6 +211,9 @@ impl Hub {
             }
         });
         let (state, busy) = (self.conversation.state(), self.conversation.busy());
+        if self.conversation.is_dictating() != was_dictating {
+            self.parts.hearing.send(Order::Dictate(!was_dictating));
+        }
         if busy != was_busy {
             self.parts.hearing.send(Order::SetBusy(busy));
         }

@@ -114,3 +114,15 @@ fn a_request_that_waits_behind_a_question_runs_after_the_answer() {
     assert_eq!(run(&scene.call("ten minutes")).unwrap(), "timer.start {seconds:600}");
     assert_eq!(run(&scene.answer(Status::Done)).unwrap(), "media.pause {}");
 }
+
+#[test]
+fn silence_ends_dictation() {
+    let mut scene = Scene::new();
+    scene.call("start dictation");
+    scene.answer(Status::Ask(crate::tools::Detail::Dictation));
+    assert!(scene.conversation.is_dictating());
+    scene.on(Event::GaveUp);
+    let runs =
+        |effect: &Effect| matches!(effect, Effect::Run(.., call) if call.tool == "timer.start");
+    assert!(scene.call("set a timer for five minutes").iter().any(runs));
+}

@@ -49,7 +49,9 @@ fn dictation_types_even_commands_until_it_is_ended() {
     let rig = Rig::new();
     let (card, screen) = (Card::plug_in(&rig), Screen::start(&rig));
     let (_terminal, watch) = (terminal(&screen), Watch::new(&rig));
-    for words in ["Hey Jarvis, start dictation.", "Good morning to you all.", "What time is it?"] {
+    for words in
+        ["Hey Jarvis, start dictation.", "That is enough | for one day.", "What time is it?"]
+    {
         card.speak(words);
         watch.reply();
         watch.await_state("listening");
@@ -58,7 +60,7 @@ fn dictation_types_even_commands_until_it_is_ended() {
     assert_eq!(watch.reply(), "Stopped.");
     let typed = read(&rig, "typed").to_lowercase();
     assert!(
-        typed.starts_with("good morning to you all") && typed.ends_with("what time is it? "),
+        typed.starts_with("that is enough") && typed.ends_with("one day. what time is it? "),
         "{typed}"
     );
 }
