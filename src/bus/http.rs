@@ -28,6 +28,11 @@ impl Interface {
     }
 
     async fn revoke(&self, device: Id) -> Result<(), Error> {
-        Ok(self.1.devices.revoke(device).await?)
+        let revoked = self.1.devices.revoke(device).await;
+        // Or each announcement would miss it. The hub's own room is no device.
+        if self.0.world.rooms.is_remote(device) {
+            self.0.world.rooms.remove(device);
+        }
+        Ok(revoked?)
     }
 }
