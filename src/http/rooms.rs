@@ -18,7 +18,6 @@ use super::Site;
 use super::error::{Error, Given, Result};
 use super::guard::Caller;
 use crate::rooms::{HEARTBEAT, Report};
-use crate::store::Id;
 use crate::tools::outbox::{self, Parcel};
 
 const LONGEST_BODY: usize = 2 << 20;
@@ -33,17 +32,6 @@ pub fn routes() -> Router<Site> {
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
 }
 
-/// A room's stay. If that ends because it was revoked, it is no longer missed.
-struct Stay(Site, Id);
-
-impl Drop for Stay {
-    fn drop(&mut self) {
-        if !self.0.door.devices.is_paired(self.1) {
-            self.0.assistant.world.rooms.remove(self.1);
-        }
-    }
-}
-
 async fn join(
     State(site): State<Site>,
     Extension(Caller(room)): Extension<Caller>,
@@ -55,12 +43,12 @@ async fn join(
     let orders =
         site.assistant.world.rooms.join(room, device.map(|it| it.name).unwrap_or_default());
     let beat = || Event::default().event("beat").data("{}");
-    let events = stream::unfold((orders, Stay(site, room)), move |(mut orders, stay)| async move {
+    let events = stream::unfold(orders, move |mut orders| async move {
         let event = match tokio::time::timeout(HEARTBEAT, orders.recv()).await {
             Ok(order) => Event::default().event("order").json_data(order?).ok()?,
             Err(_) => beat(),
         };
-        Some((event, (orders, stay)))
+        Some((event, orders))
     });
     Ok(Sse::new(stream::iter([beat()]).chain(events).map(Ok)))
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::outcome::{ask, done, fail};
 use super::{Attempt, Call, Context, Detail, Effect, Gate, Outcome, Status, Tool};
+use crate::config::chat::Policy;
 use crate::language::wording;
 use crate::rooms::{Order, Place, Report};
 use crate::say;
@@ -58,7 +59,11 @@ impl Gate {
     pub async fn run_for(&self, device: Option<Id>, call: &Call, context: &Context) -> Outcome {
         let rooms = &context.world.rooms;
         let is_away = |room: &Id| Place::of(&call.tool) == Place::Room && rooms.is_remote(*room);
-        let Some(room) = device.filter(is_away) else { return self.run(call, context).await };
+        // The room knows nothing of the hub's policy, or of what a specialist is kept from.
+        let is_off = Policy::of(&call.tool, &context.settings.tools) == Some(Policy::Deny);
+        let Some(room) = device.filter(|room| is_away(room) && !is_off) else {
+            return self.run(call, context).await;
+        };
         let Call { tool, arguments } = call.clone();
         let report = rooms
             .order(room, Order::Call { tool, arguments, exposed: context.exposure.outside_text })

@@ -43,7 +43,10 @@ fn block_on<T>(work: impl Future<Output = T>) -> T {
 #[test]
 fn a_room_shares_the_hubs_memory_and_model_and_keeps_its_own_timers() {
     let (hub, room, model) = (Rig::new(), Rig::new(), Model::start());
-    hub.configure(&format!("{HUB}[tools]\n'list.clear' = 'ask'\n{}", model.settings()));
+    hub.configure(&format!(
+        "{HUB}[tools]\n'list.clear' = 'ask'\n'timer.cancel' = 'deny'\n{}",
+        model.settings()
+    ));
     let (hub_service, _room) = (hub.start(), room.start());
     room.ask("note that this is from before");
     let [link, fingerprint] = invite(&hub);
@@ -65,6 +68,8 @@ fn a_room_shares_the_hubs_memory_and_model_and_keeps_its_own_timers() {
         says("It is timed."),
     ]);
     assert_eq!(room.ask("how long does rice take to cook properly"), "It is timed.");
+    model.will([calls(&[("timer.cancel", json!({"all": true}))]), says("They are gone.")]);
+    assert!(room.ctl(&["ask", "I leave it to you"]).out.contains("turned off"));
     let timers = |rig: &Rig| rig.status()["timers"].as_array().unwrap().len();
     assert_eq!((timers(&room), timers(&hub)), (2, 0));
     let at_the_hub = || hub.ctl(&["memory", "search", "tea timer"]).out;
@@ -98,6 +103,18 @@ fn a_parcel_that_comes_twice_is_kept_once() {
     let kept = hub.ctl(&["memory", "export"]).ok();
     assert_eq!((kept.matches("walrus sang").count(), kept.matches("walrus.png").count()), (1, 1));
     assert_eq!(hub.ask("read my notes"), "Today: Water the ferns.");
+}
+
+#[test]
+fn a_room_that_is_revoked_while_it_is_away_is_no_longer_missed() {
+    let hub = Rig::without_models();
+    hub.configure(HUB);
+    let _service = hub.start();
+    block_on(async { drop(link(&hub, "study").await.join().await.unwrap()) });
+    let announce = || hub.ctl(&["ask", "tell everyone dinner is ready"]).out;
+    assert!(announce().contains("study"));
+    hub.ctl(&["dashboard", "revoke", "1"]).ok();
+    assert!(!announce().contains("study"));
 }
 
 #[test]
