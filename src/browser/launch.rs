@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{DirBuilder, File};
+use std::net::SocketAddr;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
@@ -12,16 +13,23 @@ use anyhow::{Context, Result, ensure};
 use super::devtools::{Devtools, Events};
 use crate::config::browser::BrowserSettings;
 use crate::config::memory::from_home;
-use crate::extensions::apart;
+use crate::desktop::Session;
 
 const PROGRAMS: [&str; 4] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const PROXY_VARIABLES: [&str; 4] = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];
 
 /// On pipes, because any program on the machine could use a port. It quits when they close.
-pub(super) fn start(settings: &BrowserSettings, profile: &Path) -> Result<(Devtools, Events)> {
+pub(super) async fn start(
+    settings: &BrowserSettings,
+    profile: &Path,
+    relay: SocketAddr,
+) -> Result<(Devtools, Events)> {
+    let session = Session::connect().await;
+    let locate = |name: &str| Some(session.program(name).ok()?.to_string_lossy().into_owned());
     let (program, own_flags) = match settings.command.split_first() {
-        Some((program, flags)) => (apart::locate(program), flags),
-        None => (PROGRAMS.into_iter().find_map(apart::locate), &[][..]),
+        Some((program, flags)) => (locate(program), flags),
+        None => (PROGRAMS.into_iter().find_map(locate), &[][..]),
     };
     let program = program.context("install Chromium or Chrome, or check browser.command")?;
     DirBuilder::new().recursive(true).mode(0o700).create(profile)?;
@@ -35,10 +43,16 @@ pub(super) fn start(settings: &BrowserSettings, profile: &Path) -> Result<(Devto
     );
     // A page that is loaded ahead of time is not seen by the blocklist.
     words.push("--disable-features=Prerender2".into());
+    // The relay would lead round the user's own proxy.
+    if !PROXY_VARIABLES.iter().any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty())) {
+        words.push(format!("--proxy-server=socks5://{relay}"));
+        // Loopback is otherwise reached directly.
+        words.push("--proxy-bypass-list=<-loopback>".into());
+    }
     words.extend((!settings.visible).then(|| "--headless".into()));
     words.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".into()));
     words.extend(own_flags.iter().cloned().chain([super::BLANK.into()]));
-    let mut child = apart::command(&words, &[]).kill_on_drop(false).spawn()?;
+    let mut child = session.apart(&words, &[])?.kill_on_drop(false).spawn()?;
     let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
     Ok(Devtools::on_pipes(input, output))
 }
