@@ -74,6 +74,7 @@ home-proposal = { $action ->
     [unlock] unlock
     [disarm] disarm
     [activate] activate
+    [off] turn off
    *[open] open
 } { $names }
 home-no-pin = No PIN is set. Ask without one and use the button, or run jarvisctl connect home.
@@ -116,6 +117,7 @@ mail-drafted = The mail to { $to } is in your Drafts folder.
 mail-bad-sender = Your own address in the settings is not a mail address. Run jarvisctl connect mail.
 mail-no-reply-address = That mail has no address to reply to.
 contact = { $name }, { $address }
+contacts-too-large = its files hold over { $megabytes } megabytes
 contact-none = I have no address for { $name }.
 contacts-found = { $contacts }.
 ask-recipient = To whom?
@@ -173,6 +175,7 @@ calendar-damaged = { $count ->
     [one] One entry is damaged, and I left it out.
    *[other] { $count } entries are damaged, and I left them out.
 }
+dav-forbidden = I may not make that change there
 no-collection = it has no calendar or task list for that { $name }
 list-partly = Only some of that was saved. { $reason }
 list-on-server = That list lives on your calendar's server. I can empty it, but not delete it.

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::language::fold;
 use crate::language::household::{self, distance};
 use crate::language::wording::short_line;
-use crate::language::{ENGLISH, fold};
 
 /// The domains that Jarvis can read or work.
 const DOMAINS: [&str; 14] = [
@@ -51,7 +51,8 @@ pub struct House {
 #[derive(Default)]
 pub(super) struct Registry {
     pub areas: Vec<Area>,
-    pub devices: Vec<Device>,
+    /// The area of each device.
+    pub devices: HashMap<String, Option<String>>,
     /// An entity with no unique id has no entry.
     pub entities: HashMap<String, Option<Entry>>,
 }
@@ -66,8 +67,8 @@ pub(super) struct Area {
 
 #[derive(Deserialize)]
 pub(super) struct Device {
-    id: String,
-    area_id: Option<String>,
+    pub id: String,
+    pub area_id: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -133,22 +134,6 @@ impl State {
         }
     }
 
-    /// Whether opening it lets someone in.
-    pub fn is_a_way_in(&self) -> bool {
-        match self.domain() {
-            "cover" => {
-                ["garage", "gate", "door"].contains(&self.class()) || self.is_called_a_door()
-            }
-            domain => ["lock", "alarm_control_panel"].contains(&domain),
-        }
-    }
-
-    /// Not every integration gives its covers a class.
-    fn is_called_a_door(&self) -> bool {
-        self.class().is_empty()
-            && fold(&self.name()).split(' ').any(|word| ENGLISH.is("doors", word))
-    }
-
     /// Whether it is of a `kind` of `household.toml`.
     fn is_a(&self, kind: &str) -> bool {
         match (kind, self.domain()) {
@@ -185,23 +170,36 @@ fn nearest<'a, T>(
 impl House {
     /// Neither what the user has hidden, nor a device's own settings and diagnostics.
     pub fn things(&self) -> Vec<Thing> {
-        let Registry { areas, devices, entities } = &self.registry;
-        let devices: HashMap<_, _> = devices.iter().map(|one| (&one.id, &one.area_id)).collect();
-        let thing = |state: &State| {
-            let mut thing = Thing { now: state.clone(), names: vec![state.name()], room: None };
-            let Some(Some(entry)) = entities.get(&state.entity_id) else { return Some(thing) };
-            let of_device = || devices.get(entry.device_id.as_ref()?)?.as_ref();
-            let area = entry.area_id.as_ref().or_else(of_device);
-            thing.room =
-                areas.iter().find(|own| Some(&own.area_id) == area).map(|a| a.name.clone());
-            thing.names.extend(entry.aliases.iter().flatten().cloned());
-            (entry.hidden_by.is_none() && entry.entity_category.is_none()).then_some(thing)
+        let is_shown = |state: &&State| {
+            let is_plain = |own: &Entry| own.hidden_by.is_none() && own.entity_category.is_none();
+            DOMAINS.contains(&state.domain()) && self.entry(&state.entity_id).is_none_or(is_plain)
         };
-        self.states
-            .values()
-            .filter(|state| DOMAINS.contains(&state.domain()))
-            .filter_map(thing)
-            .collect()
+        let thing = |state: &State| {
+            let id = self.area_of(&state.entity_id);
+            let area = self.registry.areas.iter().find(|area| Some(&area.area_id) == id);
+            let room = area.map(|area| area.name.clone());
+            Thing { now: state.clone(), names: self.names_of(state), room }
+        };
+        self.states.values().filter(is_shown).map(thing).collect()
+    }
+
+    fn entry(&self, entity: &str) -> Option<&Entry> {
+        self.registry.entities.get(entity)?.as_ref()
+    }
+
+    /// Its own name, and then its aliases.
+    pub(super) fn names_of(&self, state: &State) -> Vec<String> {
+        let aliases = self.entry(&state.entity_id).into_iter().flat_map(|entry| &entry.aliases);
+        [state.name()].into_iter().chain(aliases.flatten().cloned()).collect()
+    }
+
+    pub(super) fn device_of(&self, entity: &str) -> Option<&String> {
+        self.entry(entity)?.device_id.as_ref()
+    }
+
+    pub(super) fn area_of(&self, entity: &str) -> Option<&String> {
+        let of_device = || self.registry.devices.get(self.device_of(entity)?)?.as_ref();
+        self.entry(entity)?.area_id.as_ref().or_else(of_device)
     }
 
     /// Every name and alias of a room.
@@ -213,20 +211,6 @@ impl House {
     pub fn room(&self, words: &str) -> Option<String> {
         let found = nearest(&self.registry.areas, Area::names, &fold(words), usize::MAX);
         found.first().map(|area| area.name.clone())
-    }
-
-    /// Whether a thing, or any member of the group or the scene that it is, lets someone in.
-    pub fn guards_a_way_in(&self, state: &State) -> bool {
-        let (mut pending, mut seen) = (vec![state], std::collections::HashSet::new());
-        while let Some(state) = pending.pop() {
-            if state.is_a_way_in() {
-                return true;
-            }
-            let members = state.attributes["entity_id"].as_array().into_iter().flatten();
-            let members = members.filter_map(Value::as_str).filter(|id| seen.insert(*id));
-            pending.extend(members.filter_map(|id| self.states.get(id)));
-        }
-        false
     }
 
     /// The things that `name` means, of those that `suit`, and whether it means them all at once.

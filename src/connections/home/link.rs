@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::house::{House, Registry, State};
+use super::house::{Device, House, Registry, State};
 use crate::connections::transport::{self, PATIENCE, Stream};
 use crate::connections::{Result, Trouble};
 
@@ -64,11 +64,12 @@ impl Link {
     pub async fn read_registry(&self) -> Result<()> {
         self.house.send_modify(|house| house.is_stale = false);
         let ids: Vec<String> = self.house.borrow().states.keys().cloned().collect();
-        let (areas, devices, entities) = tokio::try_join!(
+        let (areas, devices, entities): (_, Vec<Device>, _) = tokio::try_join!(
             self.ask(json!({"type": "config/area_registry/list"})),
             self.ask(json!({"type": "config/device_registry/list"})),
             self.ask(json!({"type": "config/entity_registry/get_entries", "entity_ids": ids})),
         )?;
+        let devices = devices.into_iter().map(|device| (device.id, device.area_id)).collect();
         self.house.send_modify(|house| house.registry = Registry { areas, devices, entities });
         Ok(())
     }
@@ -140,6 +141,8 @@ async fn pump(
                     is_owed = false;
                     if message["type"] == "event" {
                         follow(message["event"].take(), &house, &changes);
+                        // Or a burst of changes would push the first out before routines saw them.
+                        tokio::task::yield_now().await;
                     } else if let Some(answer) = message["id"].as_u64().and_then(|id| waiting.remove(&id)) {
                         answer.send(result(message)).ok();
                     }

@@ -3,6 +3,8 @@
 mod house;
 mod link;
 mod plan;
+mod script;
+mod ways_in;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -37,9 +39,9 @@ impl Home {
     /// The open link, or else a new one.
     pub async fn link(&self, access: &Access, settings: &HomeSettings) -> Result<Arc<Link>> {
         let mut kept = self.link.lock().await;
-        if let Some((_, link)) = kept.take_if(|(url, link)| *url == settings.url && link.is_open())
-        {
-            return Ok(kept.insert((settings.url.clone(), link)).1.clone());
+        let is_good = |(url, link): &&(String, Arc<Link>)| *url == settings.url && link.is_open();
+        if let Some((_, link)) = kept.as_ref().filter(is_good) {
+            return Ok(link.clone());
         }
         let token = access.key(&Service::Home.key()).await?;
         let link = Link::open(&settings.url, &token, self.changes.clone()).await?;

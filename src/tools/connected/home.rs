@@ -244,19 +244,16 @@ impl Target {
 
 async fn act(target: Target, wish: Wish, pin: Option<&str>, context: &Context) -> Attempt {
     let link = link(context).await?;
-    let (states, are_ways_in) = {
-        let house = link.house.borrow();
-        let things = target.among(&house, |state| wish.order(state).is_some(), context)?;
-        let states: Vec<State> = things.into_iter().map(|thing| thing.now).collect();
-        let are_ways_in = states.iter().any(|state| house.guards_a_way_in(state));
-        (states, are_ways_in)
-    };
+    let things =
+        target.among(&link.house.borrow(), |state| wish.order(state).is_some(), context)?;
+    let states: Vec<State> = things.into_iter().map(|thing| thing.now).collect();
     // Anyone may switch a lamp, but a script can do anything.
     let is_a_program = |state: &State| ["scene", "script"].contains(&state.domain());
     if wish == Wish::Power(true) && states.iter().any(is_a_program) && context.is_locked_out().await
     {
         return Err(fail(say!("screen-locked")));
     }
+    let are_ways_in = Service::Home.attempt(link.reaches_a_way_in(&states)).await?;
     let mut code = None;
     if are_ways_in {
         code = context.access().key(PIN).await.ok();
@@ -308,7 +305,8 @@ fn admit(
     let action = match wish {
         Wish::Lock(_) => "unlock",
         Wish::Arm(_) => "disarm",
-        Wish::Activate | Wish::Power(_) => "activate",
+        Wish::Activate | Wish::Power(true) => "activate",
+        Wish::Power(false) => "off",
         _ => "open",
     };
     let names = all_of(&states.iter().map(State::name).collect::<Vec<_>>());
