@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rumqttc::{
-    AsyncClient, ConnectReturnCode, ConnectionError, Event, MqttOptions, Packet, QoS,
+    AsyncClient, ConnectReturnCode, ConnectionError, Event, MqttOptions, Packet, QoS, StateError,
     TlsConfiguration, Transport,
 };
 use serde_json::{Value, json};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::dav::unique_id;
 use super::{Access, Result, Service, Trouble, transport};
 use crate::config::connections::MqttSettings;
+use crate::web::Failure;
 
 const KEEP_ALIVE: Duration = Duration::from_secs(60);
 const LARGEST_PACKET: usize = 1 << 20;
@@ -53,6 +54,13 @@ pub async fn publish(options: MqttOptions, topic: &str, payload: &str) -> Result
 /// One of this Jarvis's own topics.
 pub fn topic(settings: &MqttSettings, leaf: &str) -> String {
     format!("jarvis/{}/{leaf}", settings.name)
+}
+
+/// Whether a message to `topic` is one that `filter` asks for.
+pub fn is_wanted(topic: &str, filter: &str) -> bool {
+    // The library matches no topic that opens with `$`, and panics at one that opens beyond ASCII.
+    let is_hidden = topic.starts_with('$') && !filter.starts_with('$');
+    !is_hidden && rumqttc::matches(&format!("/{topic}"), &format!("/{filter}"))
 }
 
 /// The topics and messages from which Home Assistant makes a device.
@@ -104,6 +112,9 @@ impl From<ConnectionError> for Trouble {
             ConnectionError::ConnectionRefused(BadUserNamePassword | NotAuthorized) => Self::Denied,
             ConnectionError::NetworkTimeout | ConnectionError::FlushTimeout => Self::SLOW,
             ConnectionError::Tls(_) => Self::Insecure,
+            ConnectionError::MqttState(StateError::Deserialization(
+                rumqttc::Error::PayloadSizeLimitExceeded(_),
+            )) => Failure::TooLarge.into(),
             _ => Self::UNREACHABLE,
         }
     }

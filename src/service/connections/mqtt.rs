@@ -3,12 +3,13 @@
 //! No word that the user or Jarvis says is published.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use rumqttc::{AsyncClient, Event as Traffic, EventLoop, LastWill, Packet, QoS};
 use serde_json::json;
 use tokio::sync::mpsc;
 
-use super::{Backoff, Firings, awaited};
+use super::{Backoff, Firings, RETRIES, awaited};
 use crate::config::connections::MqttSettings;
 use crate::connections::{Result, Service, Trouble, mqtt};
 use crate::conversation::State;
@@ -24,7 +25,12 @@ pub async fn keep(assistant: &Assistant, settings: Option<MqttSettings>) {
     let Some(settings) = settings else { return };
     let mut backoff = Backoff::new(Service::Mqtt, assistant);
     loop {
-        let Err(trouble) = session(assistant, &settings, &mut backoff).await;
+        let began = Instant::now();
+        let Err(trouble) = session(assistant, &settings).await;
+        // A retained message that is too large ends every session as soon as it begins.
+        if began.elapsed() > RETRIES.end {
+            backoff.succeeded();
+        }
         backoff.failed(trouble).await;
     }
 }
@@ -32,7 +38,6 @@ pub async fn keep(assistant: &Assistant, settings: Option<MqttSettings>) {
 async fn session(
     assistant: &Assistant,
     settings: &MqttSettings,
-    backoff: &mut Backoff,
 ) -> Result<std::convert::Infallible> {
     let mut options = mqtt::options(&assistant.world.connections.access, settings).await?;
     let availability = mqtt::topic(settings, "availability");
@@ -40,7 +45,6 @@ async fn session(
     let (client, mut traffic) = AsyncClient::new(options, QUEUE);
     // The first packet is the broker's welcome.
     traffic.poll().await?;
-    backoff.succeeded();
     tokio::select! {
         ended = listen(assistant, &mut traffic) => ended,
         _ = speak(assistant, settings, &client, assistant.world.routines.watch()) => Err(Trouble::UNREACHABLE),
@@ -59,7 +63,7 @@ async fn listen(
         {
             firings.fire(assistant, |event| {
                 matches!(event, Event::Message { topic, payload }
-                    if rumqttc::matches(&message.topic, topic)
+                    if mqtt::is_wanted(&message.topic, topic)
                         && payload.as_ref().is_none_or(|own| own.as_bytes().eq_ignore_ascii_case(message.payload.trim_ascii())))
             });
         }
