@@ -7,7 +7,7 @@ use super::{Access, Result, Service};
 use crate::config::connections::Account;
 
 /// A longer message would arrive as a file.
-pub const MOST_BYTES: usize = 4096;
+pub const MOST_BYTES: usize = 4095;
 
 /// The text is the body, so it cannot set a header. A public topic needs no token.
 pub async fn send(access: &Access, account: &Account, text: &str) -> Result<()> {

@@ -10,6 +10,8 @@ pub const URL: &str = "https://slack.com/api";
 const MOST_PAGES: usize = 20;
 const LOGIN_ERRORS: [&str; 5] =
     ["invalid_auth", "not_authed", "token_expired", "token_revoked", "account_inactive"];
+/// With these, Slack says, a part of the work may have been done.
+const DOUBTFUL_ERRORS: [&str; 2] = ["fatal_error", "internal_error"];
 
 pub struct Slack<'a>(pub &'a Access, pub &'a Account);
 
@@ -32,7 +34,8 @@ impl Slack<'_> {
             self.list("users.list", "members")
         )?;
         let addressee = |one: &Value| {
-            let name = one["real_name"].as_str().or(one["name"].as_str())?.into();
+            let real_name = one["real_name"].as_str().filter(|name| !name.is_empty());
+            let name = real_name.or(one["name"].as_str())?.into();
             let is_gone = ["deleted", "is_archived", "is_bot"].iter().any(|flag| one[flag] == true);
             Some(Addressee { id: one["id"].as_str()?.into(), name }).filter(|_| !is_gone)
         };
@@ -68,6 +71,7 @@ impl Slack<'_> {
         match answer["error"].as_str() {
             _ if answer["ok"] == true => Ok(answer),
             Some(error) if LOGIN_ERRORS.contains(&error) => Err(Trouble::Denied),
+            Some(error) if acts && DOUBTFUL_ERRORS.contains(&error) => Err(Trouble::Unanswered),
             Some(error) => Err(Trouble::Said(error.replace('_', " "))),
             None => Err(Trouble::UNREADABLE),
         }

@@ -60,7 +60,8 @@ impl Spotify<'_> {
     pub async fn device(&self) -> Result<Option<String>> {
         let found = self.get("me/player/devices", json!({})).await?;
         let devices = found["devices"].as_array().into_iter().flatten();
-        let usable = devices.filter(|device| device["is_restricted"] != true);
+        let usable =
+            devices.filter(|device| device["is_restricted"] != true && device["id"].is_string());
         let best = usable.min_by_key(|device| device["is_active"] != true);
         Ok(best.and_then(|device| device["id"].as_str()).map(Into::into))
     }
@@ -92,8 +93,12 @@ impl Spotify<'_> {
         let answer =
             access.send(Service::Spotify, account, request.query(&query), body.is_some()).await?;
         let json = answer.json::<Value>();
-        // Such as that playing needs Premium.
-        let reason = json.as_ref().ok().and_then(|json| json["error"]["message"].as_str());
+        // Such as that playing needs Premium. What concerns the whole app may come as plain text.
+        let text = answer.text();
+        let reason = match &json {
+            Ok(json) => json["error"]["message"].as_str(),
+            Err(_) => Some(text.trim()).filter(|text| text.starts_with(char::is_alphabetic)),
+        };
         match (answer.status.as_u16(), reason) {
             (403 | 404, Some(reason)) => Err(Trouble::Said(reason.into())),
             (status, _) if status == 204 || body.is_some() => answer.ok().map(|_| Value::Null),

@@ -119,7 +119,8 @@ impl Bot<'_> {
 
     /// Ends a button's spinner, and takes the buttons away.
     pub async fn settle(&self, press: &str, message: &Message) -> Result<()> {
-        self.call::<Value>("answerCallbackQuery", json!({"callback_query_id": press})).await?;
+        // Telegram refuses this for a press that has waited, whose spinner has ended anyway.
+        self.call::<Value>("answerCallbackQuery", json!({"callback_query_id": press})).await.ok();
         let place = json!({"chat_id": message.chat.id, "message_id": message.message_id});
         self.call::<Value>("editMessageReplyMarkup", place).await.map(drop)
     }
@@ -147,6 +148,8 @@ impl Bot<'_> {
         let wait = json["parameters"]["retry_after"].as_u64().map(Duration::from_secs);
         match (answer.status.as_u16(), json["description"].as_str()) {
             (401 | 404, _) => Err(Trouble::Denied),
+            // That does not pass by waiting, as another reader of the updates does.
+            (409, Some(reason)) if reason.contains("webhook") => Err(Trouble::Said(reason.into())),
             (409, _) => Err(Trouble::Conflict),
             (429, _) => Err(Trouble::Busy(wait)),
             (400 | 403, Some(reason)) => Err(Trouble::Said(reason.into())),

@@ -73,8 +73,8 @@ impl Answer {
         match request.send().await {
             Err(error) if error.is_connect() || error.is_builder() => Err(error.into()),
             Err(_) => Err(Trouble::Unanswered),
-            // A gateway says these of a server that may yet do the work.
-            Ok(response) if [502, 504].contains(&response.status().as_u16()) => {
+            // The server may have done the work before it failed, or may yet do it.
+            Ok(response) if [500, 502, 504].contains(&response.status().as_u16()) => {
                 Err(Trouble::Unanswered)
             }
             Ok(response) => Self::of(response).await.map_err(|_| Trouble::Unanswered),
@@ -101,6 +101,11 @@ impl Answer {
 
     pub fn etag(&self) -> Option<String> {
         Some(self.headers.get(ETAG)?.to_str().ok()?.into())
+    }
+
+    /// In the encoding that a byte order mark names, or else UTF-8.
+    pub fn text(&self) -> String {
+        encoding_rs::UTF_8.decode(&self.body).0.into()
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {

@@ -1,5 +1,6 @@
 //! The services, and why one did not do as it was asked.
 
+use std::error::Error;
 use std::time::Duration;
 
 use crate::config::connections::Connected;
@@ -117,7 +118,9 @@ impl From<Failure> for Trouble {
 /// The error itself is dropped, since its address may hold a token.
 impl From<reqwest::Error> for Trouble {
     fn from(error: reqwest::Error) -> Self {
-        Self::Failure(error.into())
+        let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+        let is_untrusted = causes.any(|cause| cause.to_string().contains("certificate"));
+        if is_untrusted { Self::Insecure } else { Self::Failure(error.into()) }
     }
 }
 

@@ -22,6 +22,8 @@ fn slack(Request { path, fields, headers, .. }: &Request) -> Option<(u16, serde_
             page("members", people.map(|(id, name, deleted)| json!({"id": id, "real_name": name, "deleted": deleted})).into(), "")
         }
         (.., Some("busy")) => return Some((429, json!({"ok": false, "error": "ratelimited"}))),
+        (.., Some("broken")) => json!({"ok": false, "error": "internal_error"}),
+        (.., Some("down")) => return Some((500, json!({}))),
         (.., Some("lost")) => return None,
         (.., Some("late")) => json!({"ok": false, "error": "token_expired"}),
         (.., Some("outside")) => json!({"ok": false, "error": "not_in_channel"}),
@@ -55,6 +57,8 @@ fn a_message_is_read_back_and_sent_at_most_once() {
         ("busy", "Slack has had too many requests.…"),
         ("late", "Slack refused my login, which may have expired.…"),
         ("outside", "Slack refused: not in channel."),
+        ("broken", "Slack didn't answer, so I can't tell…"),
+        ("down", "Slack didn't answer, so I can't tell…"),
         ("lost", "Slack didn't answer, so I can't tell whether that went through.…"),
     ] {
         rig.play(&format!(
@@ -62,8 +66,8 @@ fn a_message_is_read_back_and_sent_at_most_once() {
         ));
     }
     rig.play(&format!(
-        "tell general on Slack that {} -> That is longer than the limit of 4096 bytes.",
-        "a".repeat(5000)
+        "tell general on Slack that {} -> That is longer than the limit of 4095 bytes.",
+        "a".repeat(4096)
     ));
     let posts = slack.requests("chat.postMessage");
     let posts: Vec<_> = posts
@@ -78,6 +82,8 @@ fn a_message_is_read_back_and_sent_at_most_once() {
             "C1 busy",
             "C1 late",
             "C1 outside",
+            "C1 broken",
+            "C1 down",
             "C1 lost"
         ]
     );

@@ -19,6 +19,9 @@ fn answer(Request { path, fields, .. }: &Request, playing: &mut Value) -> (u16, 
         ("/me/playlists", _) if fields["offset"] == "0" => json!({"items": [null], "next": "more"}),
         ("/me/playlists", _) => json!({"items": [item("playlist", "Sunday Baking")], "next": null}),
         ("/search", Some("zzz")) => json!({"tracks": {"items": []}}),
+        ("/search", Some("lapsed")) => {
+            return (403, json!("Active premium subscription required".as_bytes()));
+        }
         ("/search", Some("busy")) => return (429, Value::Null),
         ("/search", Some("premium" | "stuck")) => {
             json!({"tracks": {"items": [item("track", fields["q"].as_str().unwrap())]}})
@@ -29,7 +32,7 @@ fn answer(Request { path, fields, .. }: &Request, playing: &mut Value) -> (u16, 
             "playlists": {"items": [null]},
         }),
         ("/me/player/devices", _) => {
-            json!({"devices": [{"id": "tv", "is_active": false}, {"id": "phone", "is_active": true}]})
+            json!({"devices": [{"id": "tv", "is_active": false}, {"id": null, "is_active": true}, {"id": "phone", "is_active": true}]})
         }
         ("/me/player/play", _) if fields["uris"][0] == "spotify:track:premium" => {
             return (
@@ -95,6 +98,7 @@ async fn music_by_name_with_tokens_that_expire() {
         play my baking playlist on Spotify -> Playing Sunday Baking.
         play zzz on Spotify -> Spotify has nothing for zzz.
         play busy on Spotify -> Spotify has had too many requests.…
+        play lapsed on Spotify -> Spotify refused: Active premium subscription required.
         play premium on Spotify -> Spotify refused: Player command failed: Premium required.
         play stuck on Spotify -> I asked Spotify for stuck, by Nina Simone, but it hasn't started.",
     );

@@ -60,6 +60,10 @@ impl Telegram {
                     state.sent.push(fields.clone());
                     json!({"message_id": 1})
                 }
+                Some("answerCallbackQuery") => {
+                    let reason = "Bad Request: query is too old and response timeout expired";
+                    return Some((400, json!({"ok": false, "description": reason})));
+                }
                 Some("getFile") => json!({"file_path": "voice/1.oga"}),
                 Some("voice/1.oga") => return Some((200, state.voice.clone().into())),
                 Some(_) => json!(true),
@@ -166,6 +170,8 @@ fn only_a_paired_chat_is_heard_and_its_buttons_confirm() {
         assert!(bot.next()["text"].as_str().unwrap().contains(expected));
     }
 
+    assert!(!bot.api.requests("editMessageReplyMarkup").is_empty(), "the buttons go");
+
     rig.ask("remind me in 1 second to stretch");
     assert!(bot.next()["text"].as_str().unwrap().to_lowercase().contains("stretch"));
     rig.play("send a message saying on my way -> …to Ada on Telegram. Shall I go ahead?\nyes -> Sent to Ada on Telegram.");
@@ -187,4 +193,16 @@ fn only_a_paired_chat_is_heard_and_its_buttons_confirm() {
         "nothing is done again"
     );
     assert!(!rig.log().contains("hush"));
+}
+
+#[test]
+fn a_bot_with_a_webhook_is_refused_with_the_reason() {
+    let api = Api::start(|request| match request.path.ends_with("getMe") {
+        true => Some((200, json!({"ok": true, "result": {"username": "home_bot"}}))),
+        false => {
+            let reason = "Conflict: can't use getUpdates method while webhook is active";
+            Some((409, json!({"ok": false, "description": reason})))
+        }
+    });
+    Rig::new().connect(&["telegram", "--server", &api.address], &[TOKEN]).fails(1, "webhook");
 }
