@@ -1,5 +1,6 @@
 //! People's mail addresses, from vCard files and CardDAV.
 
+use std::io::Read;
 use std::path::Path;
 
 use calcard::vcard::{VCard, VCardProperty};
@@ -9,6 +10,10 @@ use super::dav::{Dav, NAMESPACES};
 use super::{Access, Result, Service, Trouble};
 use crate::config::connections::ContactSettings;
 use crate::language::wording::one_line;
+use crate::say;
+
+/// Of all the files together. Photographs make cards large.
+const MOST_MEGABYTES: u64 = 100;
 
 /// One address of one person.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,8 +26,7 @@ pub struct Contact {
 pub async fn all(access: &Access, settings: &ContactSettings) -> Result<Vec<Contact>> {
     let mut texts = Vec::new();
     if let Some(path) = settings.cards.clone() {
-        let read = crate::background::run(move || files(&path)).await.ok_or(Trouble::UNREADABLE)?;
-        texts = read.map_err(|error| Trouble::Said(error.kind().to_string()))?;
+        texts = crate::background::run(move || files(&path)).await.ok_or(Trouble::UNREADABLE)??;
     }
     if let Some(account) = &settings.carddav {
         let dav = Dav { access, service: Service::Contacts, account };
@@ -37,7 +41,8 @@ pub async fn all(access: &Access, settings: &ContactSettings) -> Result<Vec<Cont
             texts.extend(dav.report(&book, query.clone()).await?.into_iter().map(|card| card.text));
         }
     }
-    let mut contacts: Vec<Contact> = texts.iter().flat_map(|text| read(text)).collect();
+    let parse = move || texts.iter().flat_map(|text| read(text)).collect::<Vec<_>>();
+    let mut contacts = crate::background::run(parse).await.ok_or(Trouble::UNREADABLE)?;
     contacts.sort_by_cached_key(|contact| (contact.name.clone(), contact.address.to_lowercase()));
     contacts.dedup_by(|one, other| {
         one.name == other.name && one.address.eq_ignore_ascii_case(&other.address)
@@ -45,13 +50,31 @@ pub async fn all(access: &Access, settings: &ContactSettings) -> Result<Vec<Cont
     Ok(contacts)
 }
 
-fn files(path: &Path) -> std::io::Result<Vec<String>> {
+fn files(path: &Path) -> Result<Vec<String>> {
+    let refusal = |error: std::io::Error| Trouble::Said(error.kind().to_string());
     let mut paths = vec![path.to_owned()];
     if path.is_dir() {
-        paths = path.read_dir()?.flatten().map(|entry| entry.path()).collect();
+        paths = path.read_dir().map_err(refusal)?.flatten().map(|entry| entry.path()).collect();
         paths.retain(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("vcf")));
     }
-    paths.iter().map(|path| Ok(String::from_utf8_lossy(&std::fs::read(path)?).into())).collect()
+    let (mut texts, mut room) = (Vec::new(), MOST_MEGABYTES * 1_000_000);
+    for path in paths {
+        let size = path.metadata().map_err(refusal)?.len();
+        let too_large = || Trouble::Said(say!("contacts-too-large", megabytes = MOST_MEGABYTES));
+        room = room.checked_sub(size).ok_or_else(too_large)?;
+        let (file, mut bytes) = (std::fs::File::open(path).map_err(refusal)?, Vec::new());
+        file.take(size).read_to_end(&mut bytes).map_err(refusal)?;
+        texts.push(decode(&bytes));
+    }
+    Ok(texts)
+}
+
+/// Windows programs save cards in UTF-16, or in the code page of western Europe.
+fn decode(bytes: &[u8]) -> String {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => text.into(),
+        _ => encoding_rs::WINDOWS_1252.decode(bytes).0.into(),
+    }
 }
 
 /// A damaged card does not hide the ones after it.

@@ -1,12 +1,13 @@
 //! The part of WebDAV that CalDAV and CardDAV share.
 
-use reqwest::header::{CONTENT_TYPE, IF_MATCH, IF_NONE_MATCH};
+use reqwest::header::{ACCEPT_ENCODING, CONTENT_TYPE, IF_MATCH, IF_NONE_MATCH};
 use reqwest::{Method, RequestBuilder, Url};
 use roxmltree::{Document, Node};
 
 use super::transport::{self, Answer};
 use super::{Access, Result, Service, Trouble};
 use crate::config::connections::Account;
+use crate::say;
 use crate::web::is_loopback;
 
 pub const NAMESPACES: &str = r#"xmlns="DAV:" xmlns:C="urn:ietf:params:xml:ns:caldav" xmlns:A="urn:ietf:params:xml:ns:carddav""#;
@@ -136,7 +137,7 @@ impl Dav<'_> {
         let request = self.access.request(method, url)?.header("Depth", depth).body(body);
         let request = request.header(CONTENT_TYPE, "application/xml; charset=utf-8");
         let answer = self.send(request, false).await?.ok()?;
-        let xml = String::from_utf8_lossy(&answer.body);
+        let xml = answer.text();
         let document = Document::parse(&xml).map_err(|_| Trouble::UNREADABLE)?;
         let responses = find(document.root(), "multistatus").ok_or(Trouble::UNREADABLE)?.children();
         let one = |response: Node| read(response, answer.url.join(&text(response, "href")?).ok()?);
@@ -150,10 +151,11 @@ impl Dav<'_> {
             .await?
             .ok()?;
         let request = self.access.request(Method::GET, resource.url.clone())?;
+        // A web server that compresses the answer alters its ETag, which then matches nothing.
+        let request = request.header(ACCEPT_ENCODING, "identity");
         let answer = self.send(request, false).await.and_then(Answer::ok);
         let answer = answer.map_err(|_| Trouble::Unanswered)?;
-        let text = String::from_utf8_lossy(&answer.body).into();
-        Ok(Resource { url: resource.url.clone(), etag: answer.etag(), text })
+        Ok(Resource { url: resource.url.clone(), etag: answer.etag(), text: answer.text() })
     }
 
     pub async fn delete(&self, resource: &Resource) -> Result<()> {
@@ -169,6 +171,10 @@ impl Dav<'_> {
     }
 
     async fn send(&self, request: RequestBuilder, acts: bool) -> Result<Answer> {
-        self.access.send(self.service, self.account, request, acts).await
+        match self.access.send(self.service, self.account, request, acts).await? {
+            // The login is good, since it was used to find what is to be changed.
+            answer if acts && answer.status == 403 => Err(Trouble::Said(say!("dav-forbidden"))),
+            answer => Ok(answer),
+        }
     }
 }

@@ -5,9 +5,10 @@ mod stamp;
 pub mod writing;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::join_all;
 use reqwest::Method;
 
 use self::ics::Event;
@@ -24,10 +25,13 @@ pub struct Calendars<'a>(pub &'a Access, pub &'a CalendarSettings);
 #[derive(Default)]
 pub struct Agenda {
     /// Each with the resource that holds it, unless it is a subscription's.
-    pub events: Vec<(Event, Option<Resource>)>,
+    pub events: Vec<(Event, Option<Arc<Resource>>)>,
     /// Sentences on what could not be read, since the user may be busier than this shows.
     pub gaps: Vec<String>,
 }
+
+/// The files of one calendar, each with its resource unless it is a subscription.
+type Source = Result<Vec<(String, Option<Arc<Resource>>)>>;
 
 impl<'a> Calendars<'a> {
     pub fn dav(self) -> Result<Dav<'a>> {
@@ -60,16 +64,15 @@ impl<'a> Calendars<'a> {
 
     /// It fails only if no calendar at all can be read.
     pub async fn agenda(self, span: Range<DateTime<Utc>>) -> Result<Agenda> {
-        let own =
-            async { if self.1.caldav.is_some() { Some(self.own(&span).await) } else { None } };
         let feeds = join_all(self.1.subscriptions.iter().map(|address| self.subscription(address)));
-        let (own, feeds) = tokio::join!(own, feeds);
+        let (own, feeds) = tokio::join!(self.own(&span), feeds);
         let (mut texts, mut agenda, mut troubles) = (Vec::new(), Agenda::default(), Vec::new());
-        let sources = usize::from(own.is_some()) + feeds.len();
+        let sources = own.len() + feeds.len();
         for source in own.into_iter().chain(feeds) {
-            source
-                .map(|found| texts.extend(found))
-                .unwrap_or_else(|trouble| troubles.push(trouble));
+            match source {
+                Ok(found) => texts.extend(found),
+                Err(trouble) => troubles.push(trouble),
+            }
         }
         if let Some(trouble) = troubles.first() {
             if troubles.len() == sources {
@@ -97,26 +100,26 @@ impl<'a> Calendars<'a> {
         crate::background::run(read).await.ok_or(Trouble::UNREADABLE)
     }
 
-    async fn own(self, span: &Range<DateTime<Utc>>) -> Result<Vec<(String, Option<Resource>)>> {
+    async fn own(self, span: &Range<DateTime<Utc>>) -> Vec<Source> {
+        let Ok(dav) = self.dav() else { return vec![] };
         // The server may place a day in another zone than this machine does.
         let [start, end] = [span.start - TimeDelta::days(1), span.end + TimeDelta::days(1)]
             .map(|time| time.format("%Y%m%dT%H%M%SZ").to_string());
         let filter = format!(r#"<C:time-range start="{start}" end="{end}"/>"#);
-        let mut collections = self.dav()?.collections().await?;
-        collections.retain(|one| one.takes("VEVENT"));
-        let found =
-            try_join_all(collections.iter().map(|one| self.query(one, "VEVENT", &filter))).await?;
-        Ok(found
-            .into_iter()
-            .flatten()
-            .map(|resource| (resource.text.clone(), Some(resource)))
-            .collect())
+        let collections = match dav.collections().await {
+            Ok(collections) => collections,
+            Err(trouble) => return vec![Err(trouble)],
+        };
+        let calendars = collections.iter().filter(|one| one.takes("VEVENT"));
+        let found = join_all(calendars.map(|one| self.query(one, "VEVENT", &filter))).await;
+        let file = |resource: Resource| (resource.text.clone(), Some(Arc::new(resource)));
+        found.into_iter().map(|all| Ok(all?.into_iter().map(file).collect())).collect()
     }
 
-    async fn subscription(self, address: &str) -> Result<Vec<(String, Option<Resource>)>> {
+    async fn subscription(self, address: &str) -> Source {
         let answer =
             Answer::to(self.0.request(Method::GET, transport::url(address)?)?).await?.ok()?;
-        let text = String::from_utf8_lossy(&answer.body).into_owned();
+        let text = answer.text();
         if text.contains("BEGIN:VCALENDAR") {
             Ok(vec![(text, None)])
         } else {

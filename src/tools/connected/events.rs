@@ -1,5 +1,7 @@
 //! Adds events to the calendar, and moves them.
 
+use std::sync::Arc;
+
 use chrono::{DateTime, Local, NaiveDate, TimeDelta, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -198,7 +200,7 @@ async fn chosen(
     name: Option<&str>,
     when: Option<&str>,
     context: &Context,
-) -> Result<(Event, Resource), Outcome> {
+) -> Result<(Event, Arc<Resource>), Outcome> {
     let now = context.now.to_utc();
     let agenda = match when {
         Some(_) => agenda::within(&agenda::spans(when, 0..24, context)?, context).await?,

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use chrono::{Days, TimeDelta, Utc};
 
+use super::api::{Api, Request};
 use super::servers::Radicale;
-use crate::rig::{Rig, Server, eventually};
+use crate::rig::{JARVISCTL, Ran, Rig, Server, eventually};
 
 pub fn event(uid: &str, lines: &str) -> String {
     format!("BEGIN:VEVENT\nUID:{uid}\nDTSTAMP:20260101T000000Z\n{lines}\nEND:VEVENT\n")
@@ -137,4 +138,39 @@ fn a_routine_fires_before_a_meeting_and_nothing_is_read_until_one_waits() {
     rig.play(&format!("{request} -> …10 minutes before each meeting…"));
     eventually("it has fired", || rig.ask("what's on my shopping list").contains("agenda"));
     assert_eq!(feed.asked().len(), 1);
+}
+
+/// Radicale has no broken or shared calendars, and no web server in front of it.
+#[test]
+fn a_broken_calendar_hides_no_other_and_a_shared_one_refuses_changes() {
+    let (rig, saved) = (Rig::new(), std::sync::Mutex::new(String::new()));
+    let server = Api::start(move |Request { path, body, headers, .. }| {
+        let listing = |entries: &[(&str, String)]| {
+            let entry =
+                |(href, all): &(_, _)| format!("<response><href>{href}</href>{all}</response>");
+            format!("<multistatus>{}</multistatus>", entries.iter().map(entry).collect::<String>())
+        };
+        let calendar = || "<resourcetype><calendar/></resourcetype>".to_owned();
+        let lunch = file(&[event("a", &format!("SUMMARY:Lunch\nDTSTART:{}T120000Z", day(1)))]);
+        let (status, text) = match &**path {
+            "/" => (207, listing(&[("/a/", calendar()), ("/broken/", calendar())])),
+            "/broken/" => (500, String::new()),
+            "/a/" => {
+                (207, listing(&[("/a/shared", format!("<calendar-data>{lunch}</calendar-data>"))]))
+            }
+            "/a/shared" => (403, String::new()),
+            _ if body.is_empty() && headers["accept-encoding"] != "identity" => return None,
+            _ if body.is_empty() => (200, saved.lock().unwrap().clone()),
+            _ => (201, std::mem::replace(&mut *saved.lock().unwrap(), body.clone())),
+        };
+        Some((status, text.into_bytes().into()))
+    });
+    rig.configure(&format!("[connections.calendar.caldav]\nurl = '{}'", server.address));
+    Ran::of(rig.command(JARVISCTL).args(["key", "set", "connection-calendar"]), b"secret").ok();
+    let _service = rig.start();
+    rig.play(
+        "what's on my calendar tomorrow -> …Lunch at 12:00 PM.…error 500.
+        move my lunch appointment to 4 -> Your calendar refused: I may not make that change there.
+        add tea to my calendar tomorrow at 5 pm -> Added Tea…",
+    );
 }
