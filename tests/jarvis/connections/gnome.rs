@@ -21,7 +21,7 @@ impl Account {
 }
 
 /// With the ports of its servers.
-struct Mail([u16; 3]);
+struct Mail([u16; 4]);
 
 #[zbus::interface(name = "org.gnome.OnlineAccounts.Mail")]
 impl Mail {

@@ -1,21 +1,25 @@
 //! The home, with a real Home Assistant Core. `tests/system/home` installs it and runs these.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
 
-use super::servers::{Mosquitto, Radicale, free_port, script};
-use crate::rig::{Model, Process, Rig, calls, dictate, eventually, write_wav};
+use super::servers::{Mosquitto, Radicale, certify, free_port, script};
+use crate::rig::{JARVIS, Model, Process, Rig, calls, dictate, eventually, write_wav};
 
 fn home_assistant(rig: &Rig, port: u16, broker: &Mosquitto) -> (Process, String) {
+    home_assistant_in(&tempfile::tempdir_in(rig.path("")).unwrap().keep(), port, broker)
+}
+
+fn home_assistant_in(folder: &Path, port: u16, broker: &Mosquitto) -> (Process, String) {
     let python =
         std::env::var_os("JARVIS_HOME_ASSISTANT").expect("run this with tests/system/home");
-    let folder = tempfile::tempdir_in(rig.path("")).unwrap().keep();
     let log = std::fs::File::create(folder.join("log")).unwrap();
     let mut command = Command::new(python);
     command
         .arg(script("home_assistant.py"))
-        .arg(&folder)
+        .arg(folder)
         .args([port, broker.port].map(|port| port.to_string()));
     let mut process = Process::spawn(command.stderr(log));
     // It can take longer to start than anything else here.
@@ -33,7 +37,7 @@ fn home_assistant(rig: &Rig, port: u16, broker: &Mosquitto) -> (Process, String)
 }
 
 fn start(rig: &Rig) -> Process {
-    let service = rig.start();
+    let service = rig.start_with(&mut rig.trusting(JARVIS));
     eventually("the names are known", || {
         rig.ctl(&["explain", "what is the outdoor humidity"]).out.contains("home.status")
     });
@@ -128,6 +132,42 @@ fn things_work_by_name_and_room_and_a_way_in_needs_a_button_or_the_pin() {
     rig.play("turn on the bed light -> Home Assistant refused my login, which may have expired.…");
     rig.connect(&["home"], &["", &token, "", ""]).ok();
     rig.play("turn on the bed light -> Bed Light is on…");
+}
+
+#[test]
+#[ignore = "needs Home Assistant; run tests/system/home"]
+fn over_tls_only_what_could_let_someone_in_needs_a_button() {
+    let (rig, broker, port) = (Rig::new(), Mosquitto::start(), free_port());
+    let (folder, address) = (tempfile::tempdir().unwrap(), format!("https://127.0.0.1:{port}"));
+    let certificate = certify(folder.path());
+    let (_server, token) = home_assistant_in(folder.path(), port, &broker);
+    rig.connect(&["home"], &[&address, &token]).fails(1, "secure connection");
+    rig.write(super::CERTIFICATE, certificate);
+    rig.connect(&["home"], &[&address, &token, "Office", ""]).ok();
+    let _service = start(&rig);
+    rig.play(
+        "run party time -> Party Time has started.
+        run bedtime -> Bedtime has started.
+        activate mood lighting -> Mood Lighting is activated.
+        turn on the garage door light -> Garage Door Light is on.
+        turn on guest mode -> Guest Mode is on.
+        turn off the side gate -> Home.switch needs your confirmation.…",
+    );
+    assert_eq!(rig.status()["waiting"][0]["call"], "turn off Side Gate");
+    let scripts = ["arrival", "homecoming", "airing", "lottery", "postman", "webhook", "delivery"];
+    for name in scripts.into_iter().chain(["side gate", "Haustür", "channel two", "sesame"]) {
+        rig.ctl(&["deny"]).ok();
+        rig.play(&format!("turn on {name} -> Home.switch needs your confirmation.…\nyes -> …"));
+        assert_eq!(rig.status()["waiting"].as_array().unwrap().len(), 1, "{name}");
+    }
+    rig.play("is the front door locked -> Yes, Front Door is locked.");
+    assert!(rig.ctl(&["confirm"]).ok().ends_with("Sesame is on.\n"));
+    eventually("the door opens", || rig.ask("is the front door locked").starts_with("No"));
+
+    rig.play("when guest mode turns off, add towels to my shopping list -> …\nrun commotion -> …");
+    eventually("a change is noticed in a burst of others", || {
+        rig.ask("what's on my shopping list").contains("towels")
+    });
 }
 
 /// With `JARVIS_RECORDINGS`, a folder of FLAC files named by their words is heard in place of a

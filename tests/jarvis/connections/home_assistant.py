@@ -1,6 +1,7 @@
 """Runs Home Assistant Core on loopback with its demo entities, some of them renamed and given rooms.
 
 Arguments: a folder, its port, and an MQTT broker's port. It writes a token to FOLDER/token once ready.
+It speaks TLS if the folder has a certificate and its key. `home.yaml` has its scenes and scripts.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ from pathlib import Path
 from homeassistant import auth, bootstrap, config_entries, core, core_config, loader
 from homeassistant.helpers import area_registry, entity_registry
 from homeassistant.setup import async_setup_component
+from homeassistant.util.yaml import load_yaml_dict
 
 ENTITIES = {
     "light.ceiling_lights": ("Ceiling Lights", "Office"),
@@ -22,9 +24,6 @@ ENTITIES = {
     "climate.hvac": ("Radiator", "Office"),
     "sensor.outside_humidity": ("Outdoor Humidity", None),
 }
-SCENE = {"name": "Mood Lighting", "entities": {"light.bed_light": {"state": "on", "brightness": 20}}}
-WELCOME = {"name": "Welcome", "entities": {"lock.front_door": "unlocked"}}
-PARTY = {"action": "switch.turn_on", "target": {"entity_id": "switch.ac"}}
 
 
 async def main(folder, port, broker):
@@ -37,10 +36,12 @@ async def main(folder, port, broker):
         "http": {"server_host": "127.0.0.1", "server_port": int(port)},
         "websocket_api": {},
         "config": {},
-        "scene": [SCENE, WELCOME],
-        "script": {"party_time": {"alias": "Party Time", "sequence": [PARTY]}},
+        "search": {},
+        **load_yaml_dict(Path(__file__).with_name("home.yaml")),
         "demo": {},
     }
+    if Path(folder, "key").exists():
+        config["http"] |= {"ssl_certificate": f"{folder}/certificate", "ssl_key": f"{folder}/key"}
     hass.config_entries = config_entries.ConfigEntries(hass, config)
     await bootstrap.async_load_base_functionality(hass)
     hass.auth = await auth.auth_manager_from_config(hass, [], [])
@@ -62,6 +63,10 @@ async def main(folder, port, broker):
         area = room and areas.async_get_or_create(room).id
         entities.async_update_entity(entity, name=name, area_id=area)
     entities.async_update_entity("light.office_rgbw_lights", aliases={"Reading Lamp"})
+    entities.async_update_entity("cover.hall_window", area_id=areas.async_get_or_create("Hall").id)
+    entities.async_update_entity("cover.garage_door", area_id=areas.async_get_or_create("Yard").id)
+    opener = entities.async_get("cover.garage_door").device_id
+    entities.async_update_entity("switch.channel_two", device_id=opener)
     await hass.async_block_till_done()
 
     await hass.auth.async_create_user("Owner", group_ids=["system-admin"])

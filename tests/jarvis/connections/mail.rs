@@ -41,11 +41,14 @@ fn connect(rig: &Rig, imap: &str, smtp: &str, password: &str) -> crate::rig::Ran
 fn mail_is_read_without_a_trace_and_sent_once_after_a_yes() {
     let rig = Rig::new();
     let (mut servers, radicale) = (MailServers::start(&rig, PASSWORD, &inbox()), Radicale::start());
-    let [imap, imaps, smtp] = servers.addresses();
+    let [imap, imaps, smtp, smtps] = servers.addresses();
     connect(&rig, &imap, &smtp, "wrong").fails(1, "the login was refused");
     connect(&rig, "imap+plain://mail.invalid", &smtp, PASSWORD).fails(2, "imaps://HOST");
     std::fs::rename(rig.path(CERTIFICATE), rig.path("aside")).unwrap();
+    let plain = |address: &str| address.replace("://", "+plain://");
     connect(&rig, &imaps, &smtp, PASSWORD).fails(1, "secure connection");
+    rig.connect(&["ntfy"], &[&smtps.replace("smtps", "https"), ""]).fails(1, "secure connection");
+    connect(&rig, &plain(&imap), &smtps, PASSWORD).fails(1, "secure connection");
     std::fs::rename(rig.path("aside"), rig.path(CERTIFICATE)).unwrap();
     assert!(connect(&rig, &imap, &smtp, PASSWORD).ok().ends_with("messages in the inbox: 4.\n"));
 
@@ -151,8 +154,8 @@ fn a_mailbox_of_100_000_is_not_downloaded_and_oauth_logs_in() {
         (1..=100_000).map(|number| pattern.replace("NUMBER", &number.to_string())).collect();
     let servers = MailServers::start(&rig, "ya29.token", mbox.as_bytes());
     servers.index("ya29.token");
-    let ([_, imaps, smtp], [authorize, token]) = (servers.addresses(), oauth.options());
-    let answers = ["oauth", "ada@example.org", &imaps, &smtp, "", "client", "hush"];
+    let ([_, imaps, _, smtps], [authorize, token]) = (servers.addresses(), oauth.options());
+    let answers = ["oauth", "ada@example.org", &imaps, &smtps, "", "client", "hush"];
     rig.connect_visiting(&["mail", &authorize, &token], &answers, |page| oauth.consent(page));
 
     let _service = rig.start_with(&mut rig.trusting(JARVIS));
@@ -164,6 +167,9 @@ fn a_mailbox_of_100_000_is_not_downloaded_and_oauth_logs_in() {
     eventually("all three sessions are in the log", || sizes().len() == 3);
     println!("bytes from Dovecot: {:?}", sizes());
     assert!(sizes().iter().all(|&bytes| bytes < 10_000), "{:?}", sizes());
+
+    rig.play("email bob@example.net saying hello -> …\nyes -> Sent to bob@example.net.");
+    assert_eq!(servers.sent().len(), 1);
 }
 
 #[test]
@@ -196,7 +202,7 @@ fn events_in_mail_are_offered_one_by_one() {
         invitation("Party", "REQUEST"),
     ];
     let servers = MailServers::start(&rig, "pässword", letters.concat().as_bytes());
-    let [imap, _, smtp] = servers.addresses();
+    let [imap, _, smtp, _] = servers.addresses();
     connect(&rig, &imap, &smtp, "pässword").ok();
     radicale.connect(&rig, &[]);
     let _service = rig.start_with(&mut rig.trusting(JARVIS));
@@ -212,4 +218,21 @@ fn events_in_mail_are_offered_one_by_one() {
     let saved = radicale.request("GET", "Work/", "");
     assert_eq!(saved.matches("BEGIN:VEVENT").count(), 2);
     assert!(saved.contains("UID:Review") && !saved.contains("ATTENDEE"), "{saved}");
+}
+
+#[test]
+fn cards_are_read_in_any_usual_encoding_up_to_a_limit() {
+    let rig = Rig::new();
+    let own = |place: &str| card("Jürgen", &[&format!("j@{place}.example")]);
+    let wide = format!("\u{feff}{}", own("wide"));
+    rig.write("cards/wide.vcf", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    rig.write("cards/latin.VCF", own("latin").chars().map(|sign| sign as u8).collect::<Vec<_>>());
+    rig.write("cards/marked.vcf", format!("\u{feff}{}", own("marked")));
+    rig.connect(&["contacts"], &["no account", "cards"]).ok();
+    let _service = rig.start();
+    rig.play(
+        "what is the email address of Jürgen -> Jürgen, j@latin…Jürgen, j@marked…Jürgen, j@wide…",
+    );
+    std::fs::File::create(rig.path("cards/huge.vcf")).unwrap().set_len(101_000_000).unwrap();
+    rig.play("what is the email address of Jürgen -> …its files hold over 100 megabytes.");
 }

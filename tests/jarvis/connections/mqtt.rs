@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
 use super::servers::{Mosquitto, PASSWORD};
-use crate::rig::{Process, Ran, Rig, eventually};
+use crate::rig::{JARVIS, Process, Ran, Rig, eventually};
 
 const OWN_TOOL: &str = r#"
 [[connections.mqtt.tools]]
@@ -96,4 +96,28 @@ fn state_goes_out_topics_fire_routines_and_own_tools_publish() {
     traffic.shows("jarvis/den/availability online");
     drop(service);
     traffic.shows("jarvis/den/availability offline");
+}
+
+#[test]
+fn tls_works_and_no_topic_or_size_of_message_stops_the_service() {
+    let (rig, broker) = (Rig::new(), Mosquitto::start());
+    let answers = [&*format!("mqtts://127.0.0.1:{}", broker.tls_port), "ada", PASSWORD, "den"];
+    rig.connect(&["mqtt"], &answers).fails(1, "secure connection");
+    rig.write(super::CERTIFICATE, &broker.certificate);
+    rig.connect(&["mqtt"], &answers).ok();
+    let _service = rig.start_with(&mut rig.trusting(JARVIS));
+    let publish = |arguments: &[&str], payload: &[u8]| {
+        Ran::of(broker.client("mosquitto_pub").arg("-s").args(arguments), payload).ok()
+    };
+    for (topic, item) in [("門/bell", "bell"), ("$own/news", "news")] {
+        let (when, what) = (format!("on mqtt {topic}"), format!("add {item} to my shopping list"));
+        rig.ctl(&["routine", "add", &when, &what]).ok();
+        eventually(topic, || {
+            publish(&["-t", topic], b"1");
+            rig.ask("what's on my shopping list").contains(item)
+        });
+    }
+
+    publish(&["-t", "門/bell", "-r"], &[b'1'; 2 << 20]);
+    eventually("the reason is logged", || rig.log().contains("MQTT broker sent"));
 }

@@ -4,15 +4,19 @@ use std::fs;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use serde_json::json;
 use tempfile::TempDir;
 
 use super::CERTIFICATE;
+use super::api::Api;
 use crate::rig::{Process, Ran, Rig, eventually, python};
 
 pub const PASSWORD: &str = "correct horse \"battery\"";
+
+const DOVECOT: &str = "/usr/sbin/dovecot";
 
 pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
@@ -36,9 +40,40 @@ fn open_folder() -> TempDir {
     folder
 }
 
+/// Writes a `certificate` for 127.0.0.1 and its `key` to `folder`, and returns the first.
+pub fn certify(folder: &Path) -> String {
+    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    fs::write(folder.join("certificate"), own.cert.pem()).unwrap();
+    fs::write(folder.join("key"), own.signing_key.serialize_pem()).unwrap();
+    own.cert.pem()
+}
+
+/// The settings that differ between Dovecot 2.3, which takes a token for a password, and 2.4, which
+/// asks the server at `tokens`.
+fn dovecot_dialect(at: &Path, owner: &str, owners: &str, tokens: &str) -> String {
+    let version = Ran::of(Command::new(DOVECOT).arg("--version"), b"").ok();
+    let at = at.display();
+    if version.starts_with("2.3") {
+        return format!(
+            "ssl_cert = <{at}/certificate\nssl_key = <{at}/key
+            mail_location = mbox:{at}/mail:INBOX={at}/inbox
+            passdb {{\n driver = passwd-file\n args = {at}/users\n}}
+            userdb {{\n driver = static\n args = uid={owner} gid={owners} home={at}\n}}"
+        );
+    }
+    format!(
+        "dovecot_config_version = 2.4.0\ndovecot_storage_version = 2.4.0
+        ssl_server_cert_file = {at}/certificate\nssl_server_key_file = {at}/key
+        mail_driver = mbox\nmail_path = {at}/mail\nmail_inbox_path = {at}/inbox
+        oauth2 {{\n introspection_mode = post\n introspection_url = {tokens}\n username_attribute = email\n}}
+        passdb passwd-file {{\n passwd_file_path = {at}/users\n}}
+        userdb static {{\n fields {{\n uid = {owner}\n gid = {owners}\n home = {at}\n}}\n}}"
+    )
+}
+
 pub struct MailServers {
-    /// IMAP with STARTTLS, IMAP with TLS, and SMTP.
-    pub ports: [u16; 3],
+    /// IMAP and then SMTP, each with STARTTLS and with TLS.
+    pub ports: [u16; 4],
     pub dovecot: Option<Process>,
     _smtp: Process,
     folder: TempDir,
@@ -47,45 +82,42 @@ pub struct MailServers {
 impl MailServers {
     /// The inbox of ada@example.org is `mbox`. The rig comes to trust their certificate.
     pub fn start(rig: &Rig, password: &str, mbox: &[u8]) -> Self {
-        let (folder, ports) = (open_folder(), [free_port(), free_port(), free_port()]);
-        let (at, [imap, imaps, smtp]) = (folder.path().display(), ports);
+        let (folder, ports) = (open_folder(), [(); 4].map(|()| free_port()));
+        let (at, [imap, imaps, smtp, smtps]) = (folder.path().display(), ports);
         let path = |name: &str| folder.path().join(name);
-        let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        rig.write(CERTIFICATE, own.cert.pem());
+        rig.write(CERTIFICATE, certify(folder.path()));
         let id = |flag| Ran::of(Command::new("id").arg(flag), b"").ok().trim().to_owned();
         let [login, inner, group, owner, owners] = match &*id("-u") {
             "0" => ["dovenull", "dovecot", "dovecot", "nobody", "nogroup"].map(String::from),
             _ => ["-un", "-un", "-gn", "-un", "-gn"].map(id),
         };
+        let good = password.to_owned();
+        let tokens = Api::start(move |request| match request.fields["token"] == good {
+            true => Some((200, json!({"active": true, "email": "ada@example.org"}))),
+            false => Some((401, json!({"active": false}))),
+        });
+        let dialect = dovecot_dialect(folder.path(), &owner, &owners, &tokens.address);
         let config = format!(
-            "base_dir = {at}/run\nstate_dir = {at}/state\nlog_path = {at}/log\nlisten = 127.0.0.1\nprotocols = imap
+            "{dialect}
+            base_dir = {at}/run\nstate_dir = {at}/state\nlog_path = {at}/log\nlisten = 127.0.0.1\nprotocols = imap
             default_login_user = {login}\ndefault_internal_user = {inner}\ndefault_internal_group = {group}
-            ssl_cert = <{at}/certificate\nssl_key = <{at}/key\nauth_mechanisms = plain xoauth2
-            auth_failure_delay = 0\nfirst_valid_uid = 1\nmail_fsync = never
-            mail_location = mbox:{at}/mail:INBOX={at}/inbox\nmbox_write_locks = fcntl
-            passdb {{\n driver = passwd-file\n args = {at}/users\n}}
-            userdb {{\n driver = static\n args = uid={owner} gid={owners} home={at}\n}}
+            auth_mechanisms = plain xoauth2\nauth_failure_delay = 0\nfirst_valid_uid = 1
+            mail_fsync = never\nmbox_write_locks = fcntl
             service anvil {{\n chroot =\n unix_listener anvil-auth-penalty {{\n mode = 0\n}}\n}}
             service imap-login {{\n chroot =
             inet_listener imap {{\n port = {imap}\n}}\ninet_listener imaps {{\n port = {imaps}\n}}\n}}\n"
         );
-        let users = format!("ada@example.org:{{PLAIN}}{password}\n");
-        let (certificate, key) = (own.cert.pem(), own.signing_key.serialize_pem());
-        for (name, text) in
-            [("config", config), ("users", users), ("certificate", certificate), ("key", key)]
-        {
-            fs::write(path(name), text).unwrap();
-        }
+        fs::write(path("config"), config).unwrap();
+        fs::write(path("users"), format!("ada@example.org:{{PLAIN}}{password}\n")).unwrap();
         fs::write(path("inbox"), mbox).unwrap();
         fs::set_permissions(path("inbox"), fs::Permissions::from_mode(0o666)).unwrap();
         fs::create_dir(path("out")).unwrap();
-        let dovecot =
-            listening(Command::new("/usr/sbin/dovecot").arg("-Fc").arg(path("config")), imaps);
+        let dovecot = listening(Command::new(DOVECOT).arg("-Fc").arg(path("config")), imaps);
         let mut command = Command::new(python());
         command
-            .args([script("smtp.py"), smtp.to_string()])
+            .args([script("smtp.py"), smtp.to_string(), smtps.to_string()])
             .args(["out", "certificate", "key"].map(path));
-        let _smtp = listening(command.arg(password), smtp);
+        let _smtp = listening(command.arg(password), smtps);
         Self { ports, dovecot: Some(dovecot), _smtp, folder }
     }
 
@@ -97,10 +129,9 @@ impl MailServers {
         server.read_to_end(&mut Vec::new()).unwrap();
     }
 
-    pub fn addresses(&self) -> [String; 3] {
-        let [imap, imaps, smtp] = self.ports;
-        [("imap", imap), ("imaps", imaps), ("smtp", smtp)]
-            .map(|(scheme, port)| format!("{scheme}://127.0.0.1:{port}"))
+    pub fn addresses(&self) -> [String; 4] {
+        let schemes = ["imap", "imaps", "smtp", "smtps"];
+        std::array::from_fn(|at| format!("{}://127.0.0.1:{}", schemes[at], self.ports[at]))
     }
 
     /// What the SMTP server has taken, in order: each is a line of recipients, and then the message.
@@ -193,6 +224,8 @@ impl Radicale {
 
 pub struct Mosquitto {
     pub port: u16,
+    pub tls_port: u16,
+    pub certificate: String,
     pub process: Option<Process>,
     folder: TempDir,
 }
@@ -200,7 +233,9 @@ pub struct Mosquitto {
 impl Mosquitto {
     /// It lets anyone in, and checks the password of its user "ada".
     pub fn start() -> Self {
-        let mut broker = Self { port: free_port(), process: None, folder: open_folder() };
+        let (folder, port, tls_port) = (open_folder(), free_port(), free_port());
+        let certificate = certify(folder.path());
+        let mut broker = Self { port, tls_port, certificate, process: None, folder };
         let users = broker.folder.path().join("users");
         Ran::of(
             Command::new("mosquitto_passwd").args(["-c", "-b"]).arg(&users).args(["ada", PASSWORD]),
@@ -208,10 +243,10 @@ impl Mosquitto {
         )
         .ok();
         fs::set_permissions(&users, fs::Permissions::from_mode(0o644)).unwrap();
+        let at = broker.folder.path().display();
         let config = format!(
-            "listener {} 127.0.0.1\nallow_anonymous true\npassword_file {}\n",
-            broker.port,
-            users.display()
+            "allow_anonymous true\npassword_file {at}/users\nlistener {tls_port} 127.0.0.1\n\
+             certfile {at}/certificate\nkeyfile {at}/key\nlistener {port} 127.0.0.1\n"
         );
         fs::write(broker.folder.path().join("config"), config).unwrap();
         broker.restart();

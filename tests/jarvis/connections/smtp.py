@@ -1,7 +1,7 @@
-"""An SMTP server on loopback that wants STARTTLS and a login, and saves what it takes in a folder.
+"""An SMTP server on loopback that wants TLS and a login, and saves what it takes in a folder.
 
-Arguments: the port, the folder, the certificate, its key, and the password. It refuses mail for
-nobody@, and takes mail for silent@ but hangs up before it says so.
+Arguments: the ports for STARTTLS and for TLS, the folder, the certificate, its key, and the password.
+It refuses mail for nobody@, and takes mail for silent@ but hangs up before it says so.
 """
 
 import base64
@@ -14,7 +14,7 @@ from pathlib import Path
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-port, folder, certificate, key, password = sys.argv[1:]
+port, tls_port, folder, certificate, key, password = sys.argv[1:]
 
 
 class Handler:
@@ -42,14 +42,8 @@ def check(server, session, envelope, mechanism, login):
 
 tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
 tls.load_cert_chain(certificate, key)
-Controller(
-    Handler(),
-    hostname="127.0.0.1",
-    port=int(port),
-    server_hostname="localhost",
-    tls_context=tls,
-    require_starttls=True,
-    auth_required=True,
-    authenticator=check,
-).start()
+shared = {"hostname": "127.0.0.1", "server_hostname": "localhost", "auth_required": True, "authenticator": check}
+Controller(Handler(), port=int(port), tls_context=tls, require_starttls=True, **shared).start()
+# It takes only STARTTLS for encryption.
+Controller(Handler(), port=int(tls_port), ssl_context=tls, auth_require_tls=False, **shared).start()
 threading.Event().wait()
