@@ -143,7 +143,7 @@ impl Default for LiveSettings {
     fn default() -> Self {
         Self {
             enabled: false,
-            model: "gemini-3.1-flash-live-preview".into(),
+            model: "gemini-3.8-live".into(),
             voice: String::new(),
             server: "https://generativelanguage.googleapis.com".into(),
         }

@@ -98,8 +98,11 @@ impl<T> Drop for Errand<T> {
 pub fn client(url: &Url) -> reqwest::ClientBuilder {
     let builder = reqwest::Client::builder().connect_timeout(CONNECTING);
     let builder = builder.redirect(reqwest::redirect::Policy::none());
-    let server = crate::config::chat::ModelSettings::new(url.to_string(), String::new());
-    if crate::llm::is_hosted(&server) { builder } else { builder.no_proxy() }
+    if crate::llm::is_outside(url.host_str().unwrap_or_default()) {
+        builder
+    } else {
+        builder.no_proxy()
+    }
 }
 
 /// The key that is kept under the server's host name.
@@ -122,14 +125,17 @@ async fn post_with_bearer(base: &Url, path: &[&str]) -> Result<RequestBuilder> {
 pub async fn send(request: RequestBuilder) -> Result<Response> {
     let response = request.send().await.map_err(reqwest::Error::without_url)?;
     let (status, host) = (response.status(), response.url().host_str().map(String::from));
+    if matches!(status.as_u16(), 101 | 200..300) {
+        return Ok(response);
+    }
+    let body = body(response, LONGEST_JSON).await.unwrap_or_default();
+    let words = String::from_utf8_lossy(&body);
     match status.as_u16() {
-        101 | 200..300 => Ok(response),
+        // ElevenLabs gives the status of a bad key for this too.
+        401 if words.contains("quota_exceeded") => bail!("its quota is used up"),
         // Its own words may quote the key.
         401 | 403 => bail!("{status}; run `jarvisctl key set {}`", host.unwrap_or_default()),
-        _ => {
-            let body = body(response, LONGEST_JSON).await.unwrap_or_default();
-            bail!("{status}: {}", short_line(&String::from_utf8_lossy(&body), 200))
-        }
+        _ => bail!("{status}: {}", short_line(&words, 200)),
     }
 }
 

@@ -62,11 +62,13 @@ async fn eleven_labs(url: &Url, settings: &SpeakingSettings, text: &str) -> Resu
     let key = super::key(url).await;
     let key = key.ok_or_else(|| anyhow!("it has no key; run `jarvisctl key set {host}`"))?;
     let request = super::post(url, &["v1", "text-to-speech", voice, "stream"])?;
-    Ok(request.header("xi-api-key", key).query(&[("output_format", "pcm_24000")]).json(&json!({
-        "text": text,
-        "model_id": or(&settings.engine_model, "eleven_flash_v2_5"),
-        "voice_settings": {"speed": settings.speed.clamp(0.7, 1.2)},
-    })))
+    let mut body =
+        json!({"text": text, "model_id": or(&settings.engine_model, "eleven_flash_v2_5")});
+    // These take the place of the settings that the user has saved for the voice.
+    if settings.speed != 1.0 {
+        body["voice_settings"] = json!({"speed": settings.speed.clamp(0.7, 1.2)});
+    }
+    Ok(request.header("xi-api-key", key).query(&[("output_format", "pcm_24000")]).json(&body))
 }
 
 struct Sink {

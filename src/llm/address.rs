@@ -22,7 +22,11 @@ pub fn identity(model: &ModelSettings) -> String {
 
 /// Whether the server is outside this machine and its network.
 pub fn is_hosted(model: &ModelSettings) -> bool {
-    let host = host(model);
+    is_outside(&host(model))
+}
+
+/// Whether `host` is outside this machine and its network.
+pub fn is_outside(host: &str) -> bool {
     let host = host.trim_matches(['[', ']', '.']);
     match host.parse().map(|address: IpAddr| address.to_canonical()) {
         Ok(IpAddr::V4(ip)) => {

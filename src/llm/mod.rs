@@ -18,7 +18,7 @@ mod tags;
 mod tests;
 mod wire;
 
-pub use self::address::is_hosted;
+pub use self::address::{is_hosted, is_outside};
 pub use self::failure::Failure;
 use self::fault::Fault;
 pub use self::ladder::Ladder;

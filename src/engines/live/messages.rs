@@ -33,7 +33,15 @@ pub fn setup(
         setup["systemInstruction"] = json!({"parts": [{"text": system}]});
     }
     if !tools.is_empty() {
-        let declare = |ToolSpec { name, purpose, schema }: &ToolSpec| json!({"name": sent_name(name, tools), "description": purpose, "parametersJsonSchema": schema});
+        let declare = |ToolSpec { name, purpose, schema }: &ToolSpec| {
+            json!({
+                "name": sent_name(name, tools),
+                "description": purpose,
+                "parametersJsonSchema": schema,
+                // Newer models would otherwise answer, or end the turn, before the result has come.
+                "behavior": "BLOCKING",
+            })
+        };
         setup["tools"] =
             json!([{"functionDeclarations": tools.iter().map(declare).collect::<Value>()}]);
     }

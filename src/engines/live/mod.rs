@@ -195,7 +195,9 @@ impl Session {
             "its answer has no end"
         );
         ensure!(content["interrupted"] != true, "it broke its answer off");
-        self.is_settled = content["turnComplete"] == true;
+        // A model that reasons in the background may end a turn before it has answered.
+        self.is_settled =
+            content["turnComplete"] == true && content["interactionStatus"] != "IN_PROGRESS";
         if let Some(line) = self.line.as_mut().filter(|_| !sound.is_empty()) {
             let length = Duration::from_secs(sound.len() as u64) / MIXING_RATE;
             line.busy_until = line.busy_until.max(Instant::now()) + length;

@@ -99,3 +99,16 @@ fn the_embedded_engines_take_over_and_say_so() {
     assert!(status.contains("using Whisper base") && status.contains("using the embedded voice"));
     assert_ne!(rig.ctl(&["test", "hearing"]).code, 0);
 }
+
+#[test]
+fn a_spent_quota_is_not_blamed_on_the_key() {
+    let (rig, answer) = (Rig::new(), br#"{"detail": {"status": "quota_exceeded"}}"#);
+    let server = Server::raw(|_, mut stream| {
+        Server::send(stream, "401 Unauthorized", answer);
+        stream.shutdown(std::net::Shutdown::Write).ok();
+        stream.read_to_end(&mut vec![]).ok();
+    });
+    rig.configure(&format!("hearing.engine = '{}'", server.address));
+    let (_, printed) = replay(&rig, REQUEST);
+    assert!(printed.contains("its quota is used up"), "{printed}");
+}

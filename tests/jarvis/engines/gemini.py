@@ -34,6 +34,8 @@ async def act(socket, step):
         return await send(socket, tool_call={"function_calls": [step["call"] | {"id": "call-1"}]})
     if "heard" in step:
         await send(socket, server_content={"input_transcription": {"text": step["heard"]}})
+    if "ponder" in step:
+        await send(socket, server_content={"turn_complete": True, "interaction_status": "IN_PROGRESS"})
     if "say" in step:
         await send(socket, server_content={"output_transcription": {"text": step["say"]}})
         sound = Path("answer.raw").read_bytes() * step.get("times", 1)

@@ -38,7 +38,7 @@ fn it_hears_only_requests_and_answers_calls_and_resumes() {
         {"say": "ready"},
         {"heard": "Why is the sky so blue?", "say": "Scattering.", "drop": "deadline"},
         {"call": {"name": "timer_start", "args": {"minutes": 3, "name": "eggs"}}},
-        {"say": "Your eggs are timed."},
+        {"ponder": true, "say": "Your eggs are timed."},
         {"call": {"name": "timer_cancel", "args": {"name": "pasta"}}},
         {"say": "I cancelled it."},
     ]);
@@ -74,6 +74,7 @@ fn it_hears_only_requests_and_answers_calls_and_resumes() {
     assert_eq!(turn(&rig, &card, &watch, request), "Your eggs are timed.");
     assert_eq!(sent(&rig, "/setup/sessionResumption/handle"), ["Scattering."]);
     assert_eq!(sent(&rig, "/setup/contextWindowCompression/slidingWindow").len(), 3);
+    assert_eq!(sent(&rig, "/setup/tools/0/functionDeclarations/0/behavior"), ["BLOCKING"; 2]);
     assert_eq!(rig.status()["timers"][0]["label"], "eggs timer");
     assert!(rig.ctl(&["log"]).out.contains("model"));
     let result = sent(&rig, "/toolResponse/functionResponses/0").remove(0);

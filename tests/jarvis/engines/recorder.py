@@ -6,7 +6,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from elevenlabs import ElevenLabs, VoiceSettings
+from elevenlabs import ElevenLabs
 from openai import OpenAI
 
 
@@ -33,7 +33,6 @@ speech = ElevenLabs(api_key="test-key", base_url=address).text_to_speech.stream(
     text=text,
     model_id="eleven_flash_v2_5",
     output_format="pcm_24000",
-    voice_settings=VoiceSettings(speed=1.0),
 )
 list(speech)
 print(server.server_port, flush=True)
