@@ -100,7 +100,8 @@ async fn gather(topic: Option<&str>, context: &Context) -> Result<News, Outcome>
         Some((_, feeds)) => feeds.iter().collect(),
         None => sections.values().flatten().collect(),
     };
-    feeds.dedup();
+    let mut listed = std::collections::HashSet::new();
+    feeds.retain(|feed| listed.insert(*feed));
     let (mut ranked, mut failures) = (Vec::new(), Vec::new());
     for (feed, read) in
         feeds.iter().zip(join_all(feeds.iter().map(|feed| read(feed, context))).await)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use chrono::{FixedOffset, TimeDelta, Utc};
 use serde_json::{Value, json};
 
-use crate::rig::{JARVIS, Rig, Server};
+use crate::rig::{JARVIS, Model, Rig, Server, calls, says};
 
 fn forecast() -> Value {
     let today = Utc::now().with_timezone(&FixedOffset::east_opt(-18_000).unwrap()).date_naive();
@@ -36,6 +36,12 @@ fn open_meteo(path: &str) -> (u16, Vec<u8>) {
             json!({"results": [town("Oregon", 45.5), town("Maine", 43.6)]})
         }
         _ if path.starts_with("/v1/search?") => json!({"generationtime_ms": 0.4}),
+        // As it is when the clocks go forward tonight.
+        _ if path.starts_with("/v1/forecast?latitude=43.6&") && path.ends_with("mph") => {
+            let mut forecast = forecast();
+            forecast["timezone"] = "Etc/GMT+4".into();
+            forecast
+        }
         _ if path.starts_with("/v1/forecast?latitude=43.6&") => forecast(),
         _ => {
             return (
@@ -86,6 +92,15 @@ fn the_weather_at_home_and_elsewhere() {
     assert!(
         server.asked().pop().unwrap().ends_with("&temperature_unit=fahrenheit&wind_speed_unit=mph")
     );
+    let (sun, evening) = (rig.ask("when is sunrise tomorrow"), rig.ask("weather tomorrow at 7 pm"));
+    assert!(sun.contains("8:14 AM") && evening.contains("foggy"), "{sun} {evening}");
+
+    let model = Model::start();
+    rig.configure(&format!("{servers}city = 'Portland, ME'\n{}", model.settings()));
+    rig.ctl(&["reload"]).ok();
+    model.will([calls(&[("weather.forecast", json!({"place": "", "when": ""}))]), says("Cold.")]);
+    let told = rig.ask("kindly advise me about a coat") + &model.last_prompt();
+    assert!(told.contains("0 degrees and overcast"), "{told}");
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Open-Meteo's forecast, and its figures in words. Its times are the town's own.
+//!
+//! The service writes all 16 days with today's offset from UTC, even after the clocks change.
 
-use chrono::{NaiveDate, NaiveDateTime, Timelike};
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta, TimeZone};
+use chrono_tz::Tz;
 use serde::Deserialize;
 
 use crate::config::Settings;
@@ -26,6 +29,7 @@ type Series = Vec<Option<f64>>;
 #[derive(Deserialize)]
 pub struct Forecast {
     pub utc_offset_seconds: i32,
+    timezone: Option<String>,
     current: Current,
     hourly: Hourly,
     daily: Daily,
@@ -84,8 +88,10 @@ impl Forecast {
     }
 
     pub fn hour(&self, time: NaiveDateTime) -> Option<String> {
-        let (hourly, wanted) = (&self.hourly, time.with_minute(0)?.format(TIME).to_string());
-        let index = hourly.time.iter().position(|hour| *hour == wanted)?;
+        let hourly = &self.hourly;
+        let covers = |start: NaiveDateTime| (start..start + TimeDelta::hours(1)).contains(&time);
+        let index =
+            hourly.time.iter().position(|start| self.on_the_clock(start).is_some_and(covers))?;
         let code = at(&hourly.weather_code, index)?;
         let text = say!(
             "weather-at",
@@ -124,14 +130,21 @@ impl Forecast {
     }
 
     pub fn sun(&self, date: NaiveDate, settings: &Settings) -> Option<String> {
-        let time = |times: &[Option<String>]| {
-            NaiveDateTime::parse_from_str(times.get(self.index(date)?)?.as_ref()?, TIME).ok()
-        };
+        let time =
+            |times: &[Option<String>]| self.on_the_clock(times.get(self.index(date)?)?.as_ref()?);
         let (rise, set) = (time(&self.daily.sunrise)?.time(), time(&self.daily.sunset)?.time());
         // In a polar day or night, both are midnight.
         let [rise, set] =
             (rise != set).then_some([rise, set])?.map(|time| wording::time(time, &settings.clock));
         Some(say!("sun", rise = rise, set = set))
+    }
+
+    /// What the town's clocks will show at a time that the service wrote.
+    fn on_the_clock(&self, written: &str) -> Option<NaiveDateTime> {
+        let time = NaiveDateTime::parse_from_str(written, TIME).ok()?;
+        let utc = time.checked_sub_signed(TimeDelta::seconds(self.utc_offset_seconds.into()))?;
+        let zone = self.timezone.as_ref().and_then(|name| name.parse::<Tz>().ok());
+        Some(zone.map_or(time, |zone| zone.from_utc_datetime(&utc).naive_local()))
     }
 
     fn index(&self, date: NaiveDate) -> Option<usize> {

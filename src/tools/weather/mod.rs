@@ -53,7 +53,11 @@ async fn fetch<T: DeserializeOwned>(
     read.map_err(|failure| fail(failure.describe(&say!("the-service", endpoint = endpoint))))
 }
 
-async fn report(question: Question, context: Context) -> Attempt {
+async fn report(mut question: Question, context: Context) -> Attempt {
+    // Small models write an empty text for what they mean to leave out.
+    for argument in [&mut question.place, &mut question.when] {
+        argument.take_if(|text| text.trim().is_empty());
+    }
     let settings = &context.settings.weather;
     let town = match (&question.place, settings.city.trim()) {
         (Some(place), _) => find(place, &context).await?,
