@@ -41,6 +41,7 @@ impl Setup<'_> {
 
     pub(super) fn slack(&mut self) -> Result<()> {
         ask::say("The Slack app needs the scopes chat:write, channels:read and users:read.")?;
+        ask::say("Invite it to each channel that it is to write in, or add chat:write.public.")?;
         self.key("Its OAuth token", Service::Slack.key())?;
         let url = self.server(self.connected.slack.as_ref().map(|old| &*old.url), slack::URL);
         self.connected.slack = Some(Account { url, user: String::new(), login: Login::Key });
