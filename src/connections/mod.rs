@@ -21,6 +21,8 @@ mod trouble;
 use tokio::sync::broadcast;
 
 pub use self::calendar::ics::{Event, events_between};
+#[doc(hidden)]
+pub use self::calendar::writing::accepted;
 pub(crate) use self::login::Access;
 pub use self::mail::Letter;
 pub(crate) use self::trouble::{Result, Service, Trouble};

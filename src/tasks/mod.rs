@@ -6,7 +6,8 @@
 pub mod agents;
 mod author;
 mod browse;
-mod evidence;
+#[doc(hidden)]
+pub mod evidence;
 mod folder;
 mod general;
 pub mod grant;
@@ -22,5 +23,7 @@ mod work;
 
 pub use self::folder::Folder;
 pub use self::order::Order;
+#[doc(hidden)]
+pub use self::research::replies;
 pub use self::task::{Awaited, Budget, State, Task, Told, Whose};
 pub use self::work::{Ending, Halt, Means, Model, NoAnswer, Setback, Work, Workplace};

@@ -2,6 +2,7 @@
 
 pub mod client;
 mod discovery;
-mod frame;
+#[doc(hidden)]
+pub mod frame;
 pub mod server;
 mod session;

@@ -1,7 +1,8 @@
 //! Whisper on rten's kernels, with a window only as long as the speech.
 
 mod decoding;
-mod guards;
+#[doc(hidden)]
+pub mod guards;
 mod search;
 mod vocabulary;
 

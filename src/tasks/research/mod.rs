@@ -2,7 +2,8 @@
 
 mod gather;
 mod rank;
-mod replies;
+#[doc(hidden)]
+pub mod replies;
 mod write;
 
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,8 @@
 
 mod child;
 mod table;
-mod word;
+#[doc(hidden)]
+pub mod word;
 
 use std::io::{self, Read};
 use std::path::Path;
