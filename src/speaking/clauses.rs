@@ -12,10 +12,15 @@ const OPENS_A_PHRASE: [&str; 16] = [
     "when", "which", "while", "with",
 ];
 
+/// In bytes. No word or address is so long, but a model that has broken down repeats one sign.
+const LONGEST_WITHOUT_A_SPACE: usize = 10 * LONGEST;
+
 /// The first piece may be a clause, so that speech starts early. The rest are sentences.
 #[derive(Default)]
 pub struct Clauses {
     waiting: String,
+    /// No piece ends within so many bytes of that, whatever comes next.
+    searched: usize,
     begun: bool,
 }
 
@@ -23,26 +28,35 @@ impl Clauses {
     /// Takes more text, and returns the pieces that are now whole. Together they lose nothing.
     pub fn push(&mut self, fragment: &str) -> Vec<String> {
         self.waiting.push_str(fragment);
-        std::iter::from_fn(|| {
-            let end = self.first_end()?;
-            self.begun = true;
-            Some(self.waiting.drain(..end).collect())
-        })
-        .collect()
+        let mut pieces = Vec::new();
+        while let Some(end) = self.first_end() {
+            (self.begun, self.searched) = (true, 0);
+            pieces.push(self.waiting.drain(..end).collect());
+        }
+        // A whole word settles everything before it.
+        let in_a_word = |sign: char| !sign.is_whitespace();
+        let whole_words = self.waiting.trim_end_matches(in_a_word).trim_end();
+        self.searched = whole_words.trim_end_matches(in_a_word).len();
+        pieces
     }
 
     /// Whatever is left, now that no more will come.
     pub fn finish(&mut self) -> Option<String> {
+        self.searched = 0;
         Some(std::mem::take(&mut self.waiting)).filter(|rest| !rest.is_empty())
     }
 
     fn first_end(&self) -> Option<usize> {
         let text = &self.waiting;
-        let ends = text.char_indices().map(|(at, sign)| (at + sign.len_utf8(), sign));
-        let mut ends = ends.filter(|&(end, _)| text[..end].contains(char::is_alphanumeric));
+        let first_word = text.find(char::is_alphanumeric);
+        let from = first_word.unwrap_or(text.floor_char_boundary(LONGEST_WITHOUT_A_SPACE));
+        let from = from.max(self.searched);
+        let mut ends =
+            text[from..].char_indices().map(|(at, sign)| (from + at + sign.len_utf8(), sign));
         let is_end = |&(end, sign): &(usize, char)| {
             let (piece, rest) = text.split_at(end);
             match sign {
+                _ if end > LONGEST_WITHOUT_A_SPACE => true,
                 '\n' | '。' | '！' | '？' => true,
                 ' ' => end > 2 * LONGEST || (!self.begun && is_between_phrases(piece, rest)),
                 _ if !rest.starts_with(char::is_whitespace) => false,
@@ -103,6 +117,17 @@ mod tests {
             .chars()
             .map(String::from));
         assert_eq!(pieces, ["We met in May for the first time ", "in years and talked for hours."]);
+    }
+
+    #[test]
+    fn a_model_that_repeats_one_sign_leaves_little_waiting() {
+        for token in ["!!!!", "GGGG", " . .", "…"] {
+            let pieces = cut(std::iter::repeat_n(token.to_owned(), 1500));
+            assert!(
+                pieces.iter().all(|piece| piece.len() < LONGEST_WITHOUT_A_SPACE + 4),
+                "{token}"
+            );
+        }
     }
 
     proptest! {
