@@ -4,13 +4,14 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::language::wording::one_line;
 
 const MOST_BYTES: u64 = 32 << 10;
+const DEEPEST: usize = 32;
 
 /// Instructions in Markdown, after front matter in YAML.
 pub struct Instructions {
@@ -58,7 +59,7 @@ impl Instructions {
         let fence = 1 + fence.context("its front matter must end with a line of ---")?;
         // With the first fence, so that an error's line number is the file's.
         let front = lines[..fence].join("\n");
-        ensure!(!has_an_alias(&front), "its front matter may not use YAML's aliases");
+        check_shape(&front)?;
         let front = YamlLoader::load_from_str(&front)
             .context("its front matter is not YAML (a value with a colon needs quotes)")?;
         let body = lines[fence + 1..].join("\n").trim().to_owned();
@@ -75,10 +76,31 @@ impl Instructions {
     }
 }
 
-/// A few lines of them can stand for gigabytes.
-fn has_an_alias(yaml: &str) -> bool {
-    let mut parser = Parser::new_from_str(yaml);
-    std::iter::from_fn(|| parser.next_token().ok().map(|(event, _)| event))
-        .take_while(|event| *event != Event::StreamEnd)
-        .any(|event| matches!(event, Event::Alias(_)))
+/// A few lines of aliases can stand for gigabytes, and the loader recurses into each list or table.
+fn check_shape(yaml: &str) -> Result<()> {
+    let (mut parser, mut depth) = (Parser::new_from_str(yaml), 0);
+    while let Ok((event, _)) = parser.next_token() {
+        match event {
+            Event::StreamEnd => break,
+            Event::Alias(_) => bail!("its front matter may not use YAML's aliases"),
+            Event::SequenceStart(..) | Event::MappingStart(..) => depth += 1,
+            Event::SequenceEnd | Event::MappingEnd => depth -= 1,
+            _ => {}
+        }
+        ensure!(depth <= DEEPEST, "its front matter is nested more than {DEEPEST} deep");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn front_matter_that_would_overflow_the_stack_is_refused() {
+        let file = |depth| format!("---\n{}x\n---\nGo on.", "- ".repeat(depth));
+        assert!(Instructions::parse(&file(3)).is_ok());
+        let error = Instructions::parse(&file(16_000)).err().unwrap();
+        assert_eq!(error.to_string(), "its front matter is nested more than 32 deep");
+    }
 }
