@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use rusqlite::{Connection, Result};
+use rusqlite::{Connection, OptionalExtension, Result};
 
 use super::{Item, Kind, Memory, Span, rows};
 use crate::config::memory::ActivitySettings;
@@ -129,11 +129,10 @@ impl Memory {
             return Ok(());
         };
         let save = move |db: &Connection| {
-            db.execute(
-                "DELETE FROM memories WHERE kind = 'activity' AND time = ?1",
-                [stretch.time.timestamp_millis()],
-            )?;
-            rows::insert(db, &stretch).map(drop)
+            // It keeps its number, since every search has a score for each that was ever given.
+            let sql = "DELETE FROM memories WHERE kind = 'activity' AND time = ?1 RETURNING id";
+            let id = db.query_row(sql, [stretch.time.timestamp_millis()], |row| row.get(0));
+            rows::insert(db, &Item { id: id.optional()?.unwrap_or(0), ..stretch }).map(drop)
         };
         self.store.with(save).await
     }
@@ -225,6 +224,7 @@ mod tests {
             Vec::from_iter(items.iter().map(|item| &*item.text)),
             ["main.rs", "general", "lib.rs", ""]
         );
+        assert_eq!(Vec::from_iter(items.iter().map(|item| item.id)), [1, 2, 3, 4]);
         let stretches =
             fold(&items).into_iter().map(|one| (one.application, one.length.num_seconds()));
         assert_eq!(
