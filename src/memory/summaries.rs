@@ -35,8 +35,15 @@ pub fn due(db: &Connection, now: DateTime<Utc>) -> Result<Vec<Due>> {
     // A day is not over while a conversation that began in it goes on.
     let open = conversations.last().filter(|last| now - last.0.end < SILENCE);
     let settled = open.map_or(now, |open| open.0.start);
-    let periods = |of, period| {
-        let parts = summaries.iter().filter(|summary| summary.is_from(of));
+    let periods = |level, of, period| {
+        let from = |origin| summaries.iter().filter(move |summary| summary.is_from(origin));
+        let wholes: Vec<&Item> = from(level).collect();
+        // In another zone, each day of the past begins at another moment, and is still the same day.
+        let is_left_out = |part: &&Item| {
+            let begun = wholes.partition_point(|whole| whole.time <= part.time);
+            wholes[..begun].last().is_none_or(|whole| whole.until <= Some(part.time))
+        };
+        let parts = from(of).filter(is_left_out);
         let mut spans: Vec<Span> =
             parts.filter_map(|part| Span::around(part.day(), period)).collect();
         spans.dedup();
@@ -44,8 +51,8 @@ pub fn due(db: &Connection, now: DateTime<Utc>) -> Result<Vec<Due>> {
     };
     let levels = [
         (Origin::Conversation, conversations),
-        (Origin::Day, periods(Origin::Conversation, Period::Day)),
-        (Origin::Week, periods(Origin::Day, Period::Week)),
+        (Origin::Day, periods(Origin::Day, Origin::Conversation, Period::Day)),
+        (Origin::Week, periods(Origin::Week, Origin::Day, Period::Week)),
     ];
     let lacking = levels.into_iter().map(|(level, spans)| {
         let lacks = |span: &Span| {

@@ -91,6 +91,21 @@ async fn conversations_are_summarised_once_they_end_and_then_days_and_weeks() {
     assert!(left.len() == 3 && left.iter().all(|summary| !summary.text.contains("trip")));
 }
 
+#[tokio::test]
+async fn a_journey_to_another_zone_does_not_summarise_the_past_again() {
+    let memory = remembering(None, &[]).await;
+    let noon = (now() - TimeDelta::days(14)).to_utc();
+    let summary = |level, hours_before, hours| {
+        let time = noon - TimeDelta::hours(hours_before);
+        let until = Some(time + TimeDelta::hours(hours));
+        Item { until, ..Item::new(Kind::Summary, level, JARVIS, time, "Tea.") }
+    };
+    let written = [(Origin::Conversation, 0, 1), (Origin::Day, 7, 24), (Origin::Week, 79, 168)];
+    let written = written.map(|(level, before, hours)| summary(level, before, hours));
+    memory.record(written.into(), 0).await.unwrap();
+    assert!(memory.store.with(|db| summaries::due(db, now().to_utc())).await.unwrap().is_empty());
+}
+
 #[test]
 fn only_what_the_user_stated_can_become_a_fact() {
     let said =
