@@ -1,5 +1,6 @@
 //! Removes items, with everything that repeats them or was made from them.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
@@ -7,6 +8,7 @@ use rusqlite::{Connection, Result};
 
 use super::facts::{self, Fact, Terms};
 use super::{Item, JARVIS, Kind, Origin, Span, USER, rows};
+use crate::language::passages::stem;
 use crate::language::{ENGLISH, plain_words};
 use crate::store::Id;
 
@@ -65,23 +67,36 @@ impl Mention {
         Self { words, context: if stands_alone { Terms::new() } else { context } }
     }
 
-    fn has_context_in(&self, text: &str) -> bool {
-        self.context.is_empty() || !self.context.is_disjoint(&(&stems(text) | &facts::terms(text)))
+    fn has_context_in(&self, text: &Wording) -> bool {
+        self.context.is_empty()
+            || self
+                .context
+                .iter()
+                .any(|term| text.stems.contains(term) || text.terms.contains(term))
     }
 
-    fn is_in(&self, text: &str) -> bool {
+    fn is_in(&self, text: &Wording) -> bool {
         !self.words.is_empty()
-            && stems(&self.words.join(" ")).is_subset(&stems(text))
+            && self.words.iter().all(|word| text.stems.contains(stem(word)))
             && self.has_context_in(text)
+    }
+}
+
+/// A text, taken apart once for all the mentions that it is compared with.
+struct Wording {
+    stems: Terms,
+    terms: Terms,
+}
+
+impl Wording {
+    fn of(text: &str) -> Self {
+        let stems = plain_words(text).iter().map(|word| stem(word).into()).collect();
+        Self { stems, terms: facts::terms(text) }
     }
 }
 
 fn is_year(word: &str) -> bool {
     word.parse().is_ok_and(|number: u32| (1900..2100).contains(&number))
-}
-
-fn stems(text: &str) -> Terms {
-    plain_words(text).iter().map(|word| crate::language::passages::stem(word).into()).collect()
 }
 
 /// A request and its reply, given either. Any other item stands alone.
@@ -158,7 +173,7 @@ impl Forgotten {
             mention.words.is_empty()
                 || holders.binary_search(&item.id).is_ok()
                 || (item.kind == Kind::Activity
-                    && mention.is_in(&format!("{} {}", item.speaker, item.text)))
+                    && mention.is_in(&Wording::of(&format!("{} {}", item.speaker, item.text))))
         };
         for kind in OWN {
             items.extend(rows::within(db, kind, span)?.into_iter().filter(is_meant));
@@ -175,7 +190,7 @@ impl Forgotten {
             let said = |item: &Item| matches!(item.kind, Kind::Message | Kind::Summary);
             let Some(item) = rows::get(db, id)?.filter(said) else { continue };
             let turn = turn(db, item)?;
-            if turn.iter().any(|item| mention.has_context_in(&item.text)) {
+            if turn.iter().any(|item| mention.has_context_in(&Wording::of(&item.text))) {
                 found.extend(turn);
             }
         }
@@ -186,8 +201,9 @@ impl Forgotten {
     /// Whether a record that was made at `time`, and holds `text`, is a trace of any of it.
     pub fn covers(&self, time: DateTime<Utc>, text: &str) -> bool {
         let latest = self.turns.range(..time + SLACK).next_back();
+        let text = LazyCell::new(|| Wording::of(text));
         latest.is_some_and(|(_, ended)| time <= *ended)
-            || self.mentions.iter().any(|mention| mention.is_in(text))
+            || self.mentions.iter().any(|mention| mention.is_in(&text))
     }
 
     /// Puts it all back. Summaries are left to be written again.

@@ -93,10 +93,15 @@ fn the_fact(about: &str, current: &[Arc<Fact>]) -> Result<Item, Outcome> {
 
 async fn last_turn(context: &Context) -> Result<Choice, Outcome> {
     let memory = &context.world.memory;
-    let latest = |db: &Connection| {
-        let kinds =
-            [Kind::Message, Kind::Fact, Kind::Preference].map(|kind| rows::latest(db, kind, 1));
-        kinds.into_iter().collect::<Result<Vec<_>, _>>()
+    // An import, or a clock that was once ahead, may have left items from the future.
+    let condition = "kind = ?1 AND time <= ?2 ORDER BY time DESC, id DESC LIMIT 1";
+    let now = context.now.timestamp_millis();
+    let latest = move |db: &Connection| {
+        let latest = |kind: Kind| rows::select(db, condition, (kind.name(), now));
+        [Kind::Message, Kind::Fact, Kind::Preference]
+            .map(latest)
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()
     };
     let latest =
         memory.store().with(latest).await?.into_iter().flatten().max_by_key(|item| item.time);

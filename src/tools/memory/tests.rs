@@ -95,3 +95,14 @@ async fn preferences_are_visible_and_reversible() {
         what are my preferences -> You haven't stated any preferences.";
     Home::new().await.play(script).await;
 }
+
+#[tokio::test]
+async fn forget_that_passes_over_what_is_dated_in_the_future() {
+    let mut home = Home::new().await;
+    home.wait(86_400);
+    home.say("remember that my sister is Ann").await;
+    home.wait(-86_400);
+    home.say("remember that my door code is 4711").await;
+    home.say("forget that").await;
+    home.play("what do you know about me -> Your sister is Ann.").await;
+}
