@@ -11,7 +11,8 @@ use chrono::{DateTime, Datelike, Local, NaiveDate, NaiveDateTime, NaiveTime, Utc
 use rusqlite::Connection;
 use serde_json::{Map, Value};
 
-use super::{Item, Kind, rows};
+use super::{Item, Kind, facts, rows};
+use crate::language::wording::short_line;
 use crate::store;
 
 /// The most bytes in a file to import.
@@ -61,13 +62,17 @@ fn parse(line: &[u8]) -> Result<Option<Item>> {
     let text = |name| match field(name) {
         // D-Bus cannot carry a zero byte.
         Some(Value::String(text)) => Ok(Some(text.replace('\0', ""))),
-        Some(other) => Err(anyhow!("\"{name}\" is not a string, but {other:.40}")),
+        Some(other) => Err(anyhow!("\"{name}\" is not a string, but {}", glimpse(other))),
         None => Ok(None),
     };
     let needed = |name| text(name)?.with_context(|| format!("it has no \"{name}\""));
     let kind = text("kind")?.map_or(Some(Kind::Message), |name| Kind::named(&name));
     let kind = kind.filter(|kind| *kind != Kind::Passage);
     let kind = kind.context("\"kind\" must be message, fact, preference, summary or activity")?;
+    // These go into every prompt.
+    let longest =
+        if matches!(kind, Kind::Fact | Kind::Preference) { facts::LONGEST } else { LONGEST_LINE };
+    ensure!(needed("text")?.len() <= longest, "a {} may have up to {longest} bytes", kind.name());
     Ok(Some(Item {
         id: 0,
         kind,
@@ -78,6 +83,10 @@ fn parse(line: &[u8]) -> Result<Option<Item>> {
         outside: kind == Kind::Activity || field("outside") == Some(&Value::Bool(true)),
         text: needed("text")?,
     }))
+}
+
+fn glimpse(value: &Value) -> String {
+    short_line(&value.to_string(), 40)
 }
 
 /// RFC 3339, the same with less of it for a local time, or Unix seconds.
@@ -101,7 +110,7 @@ fn moment(value: &Value) -> Result<DateTime<Utc>> {
     match found {
         // The year is what shows that "05/06/07" or a count of milliseconds was misread.
         Some(time) if (1900..=2200).contains(&time.year()) => Ok(time),
-        _ => bail!("{value} is not a time such as \"2027-01-04T12:00:00Z\""),
+        _ => bail!("{} is not a time such as \"2027-01-04T12:00:00Z\"", glimpse(value)),
     }
 }
 
@@ -143,6 +152,15 @@ mod tests {
             "\u{feff}{{\"Time\": {written}, \"speaker\": \"Bo\", \"text\": \"Hi\", \"mood\": 1}}\r\n"
         );
         Ok(parse(line.as_bytes())?.unwrap().time)
+    }
+
+    #[test]
+    fn a_fact_is_no_longer_for_being_imported_and_an_error_stays_short() {
+        let long = "a".repeat(2000);
+        let line = serde_json::json!({"kind": "fact", "time": 0, "speaker": "user", "text": long});
+        let error = parse(line.to_string().as_bytes()).unwrap_err();
+        assert_eq!(error.to_string(), "a fact may have up to 1000 bytes");
+        assert!(time(&format!("\"{long}\"")).unwrap_err().to_string().len() < 100);
     }
 
     #[test]
