@@ -11,6 +11,8 @@ use super::{Event, Schedule, Trigger};
 use crate::language::{self, Part, Period, TimeOfDay, When};
 
 const SHORTEST_REPEAT_SECONDS: u64 = 60;
+/// In bytes. A crontab line that lists every minute, hour and day has a third of it.
+const LONGEST_PHRASE: usize = 1000;
 const DAY: i64 = 24 * 60;
 
 /// What a time means when it could be morning or evening.
@@ -44,7 +46,9 @@ pub enum Problem {
 /// Reads `text` as said at `now`: a time, a repeat, an event or a crontab line.
 pub fn resolve(text: &str, lean: Lean, now: &DateTime<impl TimeZone>) -> Result<Trigger, Problem> {
     let text = text.trim();
-    if text.eq_ignore_ascii_case("@reboot") {
+    if text.len() > LONGEST_PHRASE {
+        return Err(Problem::Unreadable);
+    } else if text.eq_ignore_ascii_case("@reboot") {
         return Ok(Trigger::Event(Event::Startup));
     } else if Crontab::is_meant(text) {
         let line = Crontab::parse(text).ok_or(Problem::BadCrontab)?;
@@ -118,9 +122,9 @@ fn once<Zone: TimeZone>(
         minutes = vec![minutes[0] + DAY];
     }
     let kept = match lean {
-        Lean::Changing(Schedule::Once(old)) if !when.has_day() && when.after.is_none() => {
-            Some(old.date())
-        }
+        _ if when.has_day() || when.after.is_some() => None,
+        Lean::Changing(Schedule::Once(old)) => Some(old.date()),
+        Lean::Changing(Schedule::Instant(old)) => Some(old.with_timezone(&zone).date_naive()),
         _ => None,
     };
     let on = |date: NaiveDate| {

@@ -83,6 +83,26 @@ fn times_as_people_say_them() {
 }
 
 #[test]
+fn a_new_time_of_day_keeps_the_day_however_that_was_given() {
+    let now = at(Tz::Europe__London, "2027-01-04 12:00");
+    for first in ["in a week", "next Monday at noon"] {
+        let old = routine(Kind::Reminder, first, &now);
+        let new = resolve("5 pm", Lean::Changing(old.schedule().unwrap()), &now);
+        assert_eq!(new, resolve("11 January at 5 pm", Lean::Daytime, &now), "{first}");
+    }
+}
+
+#[test]
+fn a_time_has_a_limit_on_its_length() {
+    let now = at(Tz::UTC, "2027-01-04 12:00");
+    for long in
+        [format!("{}0 * * * *", "0,".repeat(500)), format!("on signal {}", "a".repeat(1000))]
+    {
+        assert_eq!(resolve(&long, Lean::Daytime, &now), Err(Problem::Unreadable));
+    }
+}
+
+#[test]
 fn a_wrong_crontab_line_is_refused() {
     let problem =
         |line| resolve(line, Lean::Daytime, &at(Tz::UTC, "2027-01-04 12:00")).unwrap_err();
