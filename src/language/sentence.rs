@@ -77,9 +77,10 @@ impl<'a> Sentence<'a> {
 fn is_punctuation(source: &str, token: Range<usize>) -> bool {
     let before = source[..token.start].trim_end().chars().next_back();
     let after = source[token.end..].trim_start().chars().next();
-    let closes = before.is_some_and(|sign| sign.is_ascii_digit() || ")%!".contains(sign));
-    let opens = after.is_some_and(|sign| sign.is_ascii_digit() || "(-".contains(sign));
-    match &source[token] {
+    let closes = before.is_some_and(|sign| sign.is_numeric() || ")%!".contains(sign));
+    let opens = after.is_some_and(|sign| sign.is_numeric() || "(-".contains(sign));
+    match &source[token.clone()] {
+        "-" if source[token.end..].starts_with('(') => false,
         "-" | "*" | "/" => !(closes && opens),
         "(" => !opens,
         ")" => !closes,

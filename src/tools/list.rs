@@ -138,6 +138,12 @@ fn fresh(name: &str, id: Id, context: &Context) -> Result<List, Outcome> {
     Ok(List { id, name: usual(name), items: vec![] })
 }
 
+/// Each is compared with everything on a list.
+fn check(items: &[impl AsRef<str>]) -> Result<(), Outcome> {
+    let fits = items.iter().all(|item| item.as_ref().len() <= LONGEST_ITEM);
+    if fits && items.len() <= MOST_ITEMS { Ok(()) } else { Err(over_limit()) }
+}
+
 fn over_limit() -> Outcome {
     fail(say!("list-limits", lists = MOST_LISTS, items = MOST_ITEMS, bytes = LONGEST_ITEM))
 }
@@ -153,9 +159,8 @@ async fn add(Things { list: name, items }: Things, context: Context) -> Attempt 
         items.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).collect();
     if items.is_empty() {
         return Err(ask(Detail::Items, say!("ask-add")));
-    } else if items.len() > MOST_ITEMS || items.iter().any(|item| item.len() > LONGEST_ITEM) {
-        return Err(over_limit());
     }
+    check(&items)?;
     let (mut shelf, remote) = Shelf::of(name.as_deref(), &context).await?;
     let name = name.or_else(|| (context.world.lists.count() == 0).then(|| say!("first-list")));
     let mut list =
@@ -187,6 +192,7 @@ async fn add(Things { list: name, items }: Things, context: Context) -> Attempt 
 }
 
 async fn remove(Things { list, items }: Things, context: Context) -> Attempt {
+    check(&items)?;
     let (shelf, remote) = Shelf::of(list.as_deref(), &context).await?;
     if items.is_empty() {
         return Err(ask(Detail::Items, say!("ask-remove")));
@@ -215,6 +221,7 @@ async fn remove(Things { list, items }: Things, context: Context) -> Attempt {
 }
 
 async fn show(Things { list, items }: Things, context: Context) -> Attempt {
+    check(&items)?;
     let remote = on_server(list.as_deref(), &context).await?.map(|(list, _)| list);
     // Others may write to a list on a server.
     let quotes = remote.is_some();

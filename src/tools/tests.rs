@@ -26,6 +26,16 @@ async fn lists() {
 }
 
 #[tokio::test]
+async fn no_request_names_more_things_than_a_list_holds() {
+    let mut home = Home::new().await;
+    home.say("add milk to my shopping list").await;
+    for tool in ["list.add", "list.remove", "list.show"] {
+        let call = super::Call::new(tool, serde_json::json!({"items": vec!["milk"; 501]}));
+        assert!(super::built_in().run(&call, &home.context).await.is_failure(), "{tool}");
+    }
+}
+
+#[tokio::test]
 async fn undo_survives_a_restart_and_never_loses_a_later_change() {
     let mut home = Home::new().await;
     home.say("add milk to my shopping list and clear my shopping list").await;
@@ -64,6 +74,11 @@ async fn sums() {
         what's 2 + 3 * 4 -> It's 14.
         (2+3)*4 -> It's 20.
         what is 10 - 3 - 2 -> It's 5.
+        what is 2^10/4 -> It's 256.
+        what is 6/2^2 -> It's 1.5.
+        what is 2 * -(3 + 1) -> It's minus 8.
+        what is -(2 + 3) -> It's minus 5.
+        what is 10 - ½ -> It's 9.5.
         2^3^2 -> It's 512.
         what is 0.1 + 0.2 - 0.3 -> It's 0.
         what is one hundred and five divided by four -> It's 26.25.

@@ -35,6 +35,8 @@ struct Question {
 
 async fn work_out(Question { sum }: Question, _: Context) -> Attempt {
     let text = sum.ok_or_else(|| ask(Detail::Sum, say!("ask-sum")))?;
+    // "3/4" is otherwise one number, which would bind more tightly than a power.
+    let text = if text.contains('^') { text.replace('/', " / ") } else { text };
     let sum: Sum =
         language::read("arithmetic", &text).ok_or_else(|| fail(say!("sum-unreadable")))?;
     let (precision, answer) = spoken(sum.value().map_err(fail)?, 4);
