@@ -3,7 +3,8 @@
 <node>
   <!--
     The assistant, at /org/jarvis/Assistant under the name org.jarvis.Assistant on the session bus.
-    The same object is an org.freedesktop.DBus.ObjectManager, whose children are the routines.
+    The same object is an org.freedesktop.DBus.ObjectManager, whose children are the routines and the
+    tasks.
 
     A text may hold up to 10,000 bytes. A method fails with one of three errors, whose message
     gives the cause: org.jarvis.Error.Invalid, if the request itself is wrong,
@@ -172,8 +173,9 @@
 
     <!--
       For each of "microphone", "speaker", "recogniser", "router", "voice", "settings", "extensions"
-      and "agents", and for "array", "respeaker" and "panel" while there is one: its name, whether it
-      works, and either what it is using or what is wrong.
+      and "agents", and for "array", "respeaker", "panel", "documents", "activity", "http", "wyoming"
+      and "hub" while there is one: its name, whether it works, and either what it is using or what
+      is wrong. "database" is there if a damaged one was set aside.
     -->
     <property name="Parts" type="a(sbs)" access="read"/>
 
@@ -194,7 +196,10 @@
       <arg name="text" type="s"/>
     </signal>
 
-    <!-- A turn began. Turns count from 1 at each start. Channel: "voice", "typed" or "routine". -->
+    <!--
+      A turn began. Turns count from 1 at each start. The channel is "voice", "typed", "remote" or
+      "routine".
+    -->
     <signal name="Heard">
       <arg name="turn" type="t"/>
       <arg name="text" type="s"/>
