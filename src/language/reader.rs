@@ -1,8 +1,9 @@
 //! Matches patterns against one sentence.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
+use std::slice;
 
 use serde_json::Value;
 
@@ -39,8 +40,19 @@ pub struct Reader<'a> {
 type Slots = HashMap<Range<usize>, Option<Value>>;
 /// The fields found so far, in order, with the words of each.
 type Trail<'p> = Vec<(&'p str, Value, Range<usize>)>;
+/// The places that a repeat has reached, each with the fields that later ones must agree with.
+type Tried<'p> = HashSet<(usize, BTreeMap<&'p str, Value>)>;
 /// Matches the rest of a pattern from a position.
 type Then<'t, 'p> = &'t mut dyn FnMut(usize, &mut Trail<'p>) -> bool;
+
+/// Whether a pattern can begin at a place, to judge by one word.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Opening {
+    Impossible,
+    /// Only by taking no words.
+    Empty,
+    Possible,
+}
 
 impl<'a> Reader<'a> {
     /// Starts with nothing known.
@@ -115,29 +127,41 @@ impl<'a> Reader<'a> {
         trail: &mut Trail<'p>,
         then: Then<'_, 'p>,
     ) -> bool {
-        if self.steps.replace(self.steps.get() + 1) > MOST_STEPS {
+        if !self.take_a_step() {
             return false;
         }
         match pattern {
             Pattern::Word(word) => at < end && self.is_word(at, word) && then(at + 1, trail),
             Pattern::Anything => (at..=end).any(|next| then(next, trail)),
             Pattern::Set(field, value) => fill(trail, field, value.clone(), at..at, then),
-            Pattern::Slot { field, kind, lazy } => {
-                let mut nexts = at + 1..=end.min(at.saturating_add(slots::most_words(kind)));
-                let attempt = |next| {
-                    let value = self.slot(kind, at..next);
-                    value.is_some_and(|value| fill(trail, field, value, at..next, then))
-                };
-                if *lazy { nexts.any(attempt) } else { nexts.rev().any(attempt) }
-            }
+            Pattern::Slot { .. } => self.walk_all(slice::from_ref(pattern), at..end, trail, then),
             Pattern::Choice(options) => {
                 options.iter().any(|option| self.walk(option, at..end, trail, then))
             }
             Pattern::Sequence(parts) => self.walk_all(parts, at..end, trail, then),
-            Pattern::Repeat(part) => self.walk(part, at..end, trail, &mut |next, trail| {
-                (next > at && self.walk(pattern, next..end, trail, then)) || then(next, trail)
-            }),
+            Pattern::Repeat(part) => self.repeat(part, at..end, trail, &mut Tried::new(), then),
         }
+    }
+
+    /// "Monday Tuesday Friday" can be parted in many ways. Going on from one place with the same
+    /// fields is tried only once, or the work would double with each word.
+    fn repeat<'p>(
+        &self,
+        part: &'p Pattern,
+        words: Range<usize>,
+        trail: &mut Trail<'p>,
+        tried: &mut Tried<'p>,
+        then: Then<'_, 'p>,
+    ) -> bool {
+        self.walk(part, words.clone(), trail, &mut |next, trail| {
+            if next == words.start {
+                return then(next, trail);
+            }
+            let binding = trail.iter().filter(|(field, ..)| !field.starts_with('+'));
+            let fields = binding.map(|(field, value, _)| (*field, value.clone())).collect();
+            tried.insert((next, fields))
+                && (self.repeat(part, next..words.end, trail, tried, then) || then(next, trail))
+        })
     }
 
     fn walk_all<'p>(
@@ -148,9 +172,45 @@ impl<'a> Reader<'a> {
         then: Then<'_, 'p>,
     ) -> bool {
         let Some((first, rest)) = parts.split_first() else { return then(words.start, trail) };
-        self.walk(first, words.clone(), trail, &mut |next, trail| {
-            self.walk_all(rest, next..words.end, trail, then)
-        })
+        let Range { start: at, end } = words;
+        let then = &mut |next, trail: &mut Trail<'p>| self.walk_all(rest, next..end, trail, then);
+        let Pattern::Slot { field, kind, lazy } = first else {
+            return self.walk(first, words, trail, then);
+        };
+        let mut nexts = at + 1..=end.min(at.saturating_add(slots::most_words(kind)));
+        // Reading a slot can cost much, so the word after it is looked at first.
+        let attempt = |next| {
+            self.take_a_step()
+                && self.opening_of_all(rest, next..end) != Opening::Impossible
+                && (self.slot(kind, at..next))
+                    .is_some_and(|value| fill(trail, field, value, at..next, then))
+        };
+        if *lazy { nexts.any(attempt) } else { nexts.rev().any(attempt) }
+    }
+
+    fn take_a_step(&self) -> bool {
+        self.steps.replace(self.steps.get() + 1) <= MOST_STEPS
+    }
+
+    fn opening(&self, pattern: &Pattern, words: Range<usize>) -> Opening {
+        match pattern {
+            Pattern::Word(word) if words.is_empty() || !self.is_word(words.start, word) => {
+                Opening::Impossible
+            }
+            Pattern::Word(_) | Pattern::Slot { .. } | Pattern::Anything => Opening::Possible,
+            Pattern::Set(..) => Opening::Empty,
+            Pattern::Choice(options) => {
+                let all = options.iter().map(|option| self.opening(option, words.clone()));
+                all.max().unwrap_or(Opening::Impossible)
+            }
+            Pattern::Sequence(parts) => self.opening_of_all(parts, words),
+            Pattern::Repeat(part) => self.opening(part, words),
+        }
+    }
+
+    fn opening_of_all(&self, parts: &[Pattern], words: Range<usize>) -> Opening {
+        let mut all = parts.iter().map(|part| self.opening(part, words.clone()));
+        all.find(|opening| *opening != Opening::Empty).unwrap_or(Opening::Empty)
     }
 }
 
@@ -210,8 +270,21 @@ mod tests {
     }
 
     #[test]
+    fn a_long_sum_or_run_of_days_takes_few_steps() {
+        for (kind, text, is_one) in [
+            ("arithmetic", ["12"; 50].join(" + "), true),
+            ("moment", "Thursday ".repeat(30) + "perhaps", false),
+        ] {
+            let sentence = Sentence::new(&text);
+            let reader = Reader::new(&sentence);
+            assert_eq!(reader.slot(kind, sentence.all()).is_some(), is_one);
+            assert!(reader.steps.get() < MOST_STEPS / 20, "{kind}: {}", reader.steps.get());
+        }
+    }
+
+    #[test]
     fn a_pattern_that_backtracks_without_end_gives_up() {
-        assert_eq!(read("((* a)+)+ b", &"a ".repeat(90)), None);
+        assert_eq!(read("(* a)+ * * * * * * * * b", &"a ".repeat(90)), None);
     }
 
     #[test]
