@@ -1,6 +1,6 @@
 //! The events that an iCalendar file has in a span of time (RFC 5545).
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use calcard::icalendar::{
     ICalendarStatus, ICalendarTransparency, ICalendarValue as Value,
 };
 use calcard::{Entry, Parser};
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use regex::Regex;
 
 use super::stamp::{Stamp, Times, text};
@@ -80,7 +80,7 @@ pub fn events_between(text: &str, span: &Range<DateTime<Utc>>) -> Option<(Vec<Ev
             }
         }
         for parts in all.into_values() {
-            let found = series(parts, calendar, span);
+            let found = series(parts, span);
             damaged += usize::from(found.is_none());
             events.extend(found.into_iter().flatten());
         }
@@ -145,7 +145,7 @@ impl<'a> Part<'a> {
             title: line(Property::Summary),
             place: line(Property::Location),
             start: start.instant(),
-            end: start.at(start.wall + length).instant(),
+            end: start.at(start.wall + length).instant().max(start.instant()),
             is_all_day: start.is_date,
             is_cancelled: component.status() == Some(&ICalendarStatus::Cancelled),
             is_busy: component.transparency() != Some(&ICalendarTransparency::Transparent),
@@ -174,31 +174,40 @@ impl<'a> Part<'a> {
         all.retain(|(_, length)| length.abs() <= LONGEST_EVENT);
         all
     }
+}
 
-    /// Whether an EXDATE or a RECURRENCE-ID names the occurrence at `start`.
-    fn names(name: &Stamp, start: &Stamp) -> bool {
-        if name.is_date || start.is_date {
-            name.wall.date() == start.wall.date() || name.instant() == start.instant()
-        } else {
-            (name.wall - start.wall).num_days().abs() < 2 && name.instant() == start.instant()
-        }
+/// The occurrences that some EXDATEs or RECURRENCE-IDs name.
+struct Named {
+    instants: HashSet<DateTime<Utc>>,
+    /// The day of each, and whether it has no time.
+    days: HashSet<(NaiveDate, bool)>,
+}
+
+impl Named {
+    fn by<'a>(names: impl Iterator<Item = &'a Stamp>) -> Self {
+        let (instants, days) =
+            names.map(|name| (name.instant(), (name.wall.date(), name.is_date))).unzip();
+        Self { instants, days }
+    }
+
+    fn has(&self, start: &Stamp) -> bool {
+        let on_its_day = |is_date| self.days.contains(&(start.wall.date(), is_date));
+        self.instants.contains(&start.instant())
+            || on_its_day(true)
+            || (start.is_date && on_its_day(false))
     }
 }
 
 /// The occurrences of one UID that may touch `span`.
-fn series(
-    mut parts: Vec<Part>,
-    calendar: &ICalendar,
-    span: &Range<DateTime<Utc>>,
-) -> Option<Vec<Event>> {
+fn series(mut parts: Vec<Part>, span: &Range<DateTime<Utc>>) -> Option<Vec<Event>> {
     // Of two that describe the same thing, the later revision counts.
     parts.sort_by_key(|part| (part.sequence(), std::cmp::Reverse(part.index)));
     let key = |part: &Part| part.replaces.as_ref().map(Stamp::instant);
     let mut changes: BTreeMap<_, _> = parts.into_iter().map(|part| (key(&part), part)).collect();
     let master = changes.remove(&None);
     let dropped = master.iter().flat_map(|one| one.times.all(one.component, Property::Exdate));
-    let dropped: Vec<Stamp> = dropped.collect();
-    let is_dropped = |start: &Stamp| dropped.iter().any(|name| Part::names(name, start));
+    let dropped = Named::by(dropped.collect::<Vec<_>>().iter());
+    let is_dropped = |start: &Stamp| dropped.has(start);
     let kept = changes.iter().filter(|(_, part)| !part.replaces.as_ref().is_some_and(is_dropped));
     let mut events: Vec<Event> =
         kept.map(|(id, part)| part.event(&part.start, part.length, *id)).collect();
@@ -210,26 +219,19 @@ fn series(
         .collect();
     // A change to the rest of a series can bring occurrences in from either side.
     let reach = shifts.iter().map(|(_, shift, part)| shift.abs() + part.length).max();
-    let walls = match reach {
-        Some(reach) => {
-            Times::new(calendar, span.end + reach).repeats(master.component, &master.start)
-        }
-        None => master.times.repeats(master.component, &master.start),
-    };
-    let earliest =
-        span.start.naive_utc() - master.length - reach.unwrap_or_default() - TimeDelta::days(2);
+    let reach = reach.unwrap_or_default();
+    let walls = master.times.repeats(master.component, &master.start, reach);
+    let earliest = span.start.naive_utc() - master.length - reach - TimeDelta::days(2);
     let regular = walls?.into_iter().filter(|wall| *wall >= earliest);
     let all = regular.map(|wall| (master.start.at(wall), master.length)).chain(master.extra());
     let all: BTreeMap<_, _> =
         all.map(|(start, length)| (start.instant(), (start, length))).collect();
-    let is_replaced = |start: &Stamp| {
-        changes.values().flat_map(|part| &part.replaces).any(|name| Part::names(name, start))
-    };
+    let replaced = Named::by(changes.values().flat_map(|part| &part.replaces));
     for (id, (start, length)) in
-        all.into_iter().filter(|(_, (start, _))| !is_dropped(start) && !is_replaced(start))
+        all.into_iter().filter(|(_, (start, _))| !is_dropped(start) && !replaced.has(start))
     {
         let in_series = master.component.is_recurrent().then_some(id);
-        events.push(match shifts.iter().rfind(|(from, ..)| *from < id) {
+        events.push(match shifts[..shifts.partition_point(|(from, ..)| *from < id)].last() {
             Some((_, shift, part)) => {
                 part.event(&start.at(start.wall + *shift), part.length, in_series)
             }
@@ -237,4 +239,30 @@ fn series(
         });
     }
     Some(events)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn events(lines: &str) -> Vec<Event> {
+        let text = format!(
+            "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270321T000000Z\n{lines}\nEND:VEVENT\nEND:VCALENDAR\n"
+        );
+        let start = "2027-03-01T00:00:00Z".parse().unwrap();
+        events_between(&text, &(start..start + TimeDelta::days(31))).unwrap().0
+    }
+
+    #[test]
+    fn no_event_ends_before_it_begins() {
+        let found = events("RDATE;VALUE=PERIOD:20270325T100000Z/20270325T010000Z");
+        assert_eq!(Vec::from_iter(found.iter().map(|one| one.start <= one.end)), [true, true]);
+    }
+
+    #[test]
+    fn exceptions_are_not_compared_with_each_occurrence() {
+        let others = ",20260101T000000Z".repeat(20_000);
+        let lines = format!("RRULE:FREQ=SECONDLY;COUNT=20000\nEXDATE:20270321T000001Z{others}");
+        assert_eq!(events(&lines).len(), 19_999);
+    }
 }

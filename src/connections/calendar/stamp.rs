@@ -99,7 +99,7 @@ impl Times {
             let minutes = i32::from(to.tz_hour?) * 60 + i32::from(to.tz_minute.unwrap_or(0));
             let offset = FixedOffset::east_opt(minutes * if to.tz_minus { -60 } else { 60 })?;
             let first = self.first(part, Property::Dtstart)?;
-            let onsets = self.repeats(part, &first)?.into_iter();
+            let onsets = self.repeats(part, &first, TimeDelta::zero())?.into_iter();
             let onsets = onsets.chain(
                 self.all(part, Property::Rdate).iter().map(|one| one.wall).collect::<Vec<_>>(),
             );
@@ -142,8 +142,15 @@ impl Times {
         self.all(component, property).into_iter().next()
     }
 
-    /// `start`, and each time that the rules of `component` give. Absent if one cannot be followed.
-    pub fn repeats(&self, component: &Component, start: &Stamp) -> Option<Vec<NaiveDateTime>> {
+    /// `start`, and each time that the rules of `component` give, up to so far `beyond` the horizon.
+    /// Absent if one cannot be followed.
+    pub fn repeats(
+        &self,
+        component: &Component,
+        start: &Stamp,
+        beyond: TimeDelta,
+    ) -> Option<Vec<NaiveDateTime>> {
+        let horizon = self.horizon + beyond;
         let mut all = Vec::from_iter(rules(component).next().is_none().then_some(start.wall));
         for rule in rules(component) {
             let until =
@@ -159,7 +166,7 @@ impl Times {
             let slack = |(last, _): &(calcard::common::DateTimeResult, _)| {
                 last.date_time + TimeDelta::days(2)
             };
-            let end = until.as_ref().map_or(self.horizon, |last| slack(last).min(self.horizon));
+            let end = until.as_ref().map_or(horizon, |last| slack(last).min(horizon));
             let mut walls = [vec![start.wall], self.follow(rule, start.wall, end)?].concat();
             while walls.pop_if(|wall| !is_in_time(wall)).is_some() {}
             all.extend(walls);
