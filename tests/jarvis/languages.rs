@@ -19,6 +19,9 @@ cancel the 5 minute timer | supprime le minuteur de cinq minutes | lösche den 5
 add 2 minutes to the timer | ajoute deux minutes au minuteur | verlängere den Timer um zwei Minuten | añade dos minutos al temporizador
 wake me tomorrow at 6:30 | réveille-moi demain à 6h30 | weck mich morgen um halb sieben | despiértame mañana a las seis y media
 wake me at 19:20 | mets une alarme à 19 heures 20 | stelle den Wecker auf 19 Uhr 20 | pon una alarma a las 19:20
+wake me tomorrow at 7 | réveille-moi demain à 7h00 | weck mich morgen um 7 Uhr 00 | despiértame mañana a las siete en punto
+wake me at midnight | réveille-moi à minuit | weck mich um 0 Uhr | despiértame a las doce de la noche
+wake me at 10 pm | réveille-moi à dix heures du soir | weck mich um zehn Uhr abends | despiértame a las diez de la noche
 wake me on Friday at 7 pm | réveille-moi vendredi à sept heures du soir | weck mich am Freitag um sieben Uhr abends | despiértame el viernes a las siete de la tarde
 remind me in 10 minutes to Skype | rappelle-moi de Skype dans dix minutes | erinnere mich in zehn Minuten an Skype | recuérdame Skype en diez minutos
 what time is it | Quelle heure est-il ? | Wie spät ist es? | que hora es
