@@ -69,11 +69,7 @@ fn parse(line: &[u8]) -> Result<Option<Item>> {
     let kind = text("kind")?.map_or(Some(Kind::Message), |name| Kind::named(&name));
     let kind = kind.filter(|kind| *kind != Kind::Passage);
     let kind = kind.context("\"kind\" must be message, fact, preference, summary or activity")?;
-    // These go into every prompt.
-    let longest =
-        if matches!(kind, Kind::Fact | Kind::Preference) { facts::LONGEST } else { LONGEST_LINE };
-    ensure!(needed("text")?.len() <= longest, "a {} may have up to {longest} bytes", kind.name());
-    Ok(Some(Item {
+    let item = Item {
         id: 0,
         kind,
         time: moment(field("time").context("it has no \"time\"")?)?,
@@ -82,7 +78,12 @@ fn parse(line: &[u8]) -> Result<Option<Item>> {
         source: text("source")?,
         outside: kind == Kind::Activity || field("outside") == Some(&Value::Bool(true)),
         text: needed("text")?,
-    }))
+    };
+    // These go into every prompt.
+    let is_too_long =
+        matches!(kind, Kind::Fact | Kind::Preference) && item.text.len() > facts::LONGEST;
+    ensure!(!is_too_long, "a {} may have up to {} bytes", kind.name(), facts::LONGEST);
+    Ok(Some(item))
 }
 
 fn glimpse(value: &Value) -> String {
