@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::phrasebook::Phrasebook;
 use super::{Pattern, Sentence, slots};
 
-/// A user's own pattern could otherwise backtrack for hours. No shipped one comes near.
+/// A user's own pattern could otherwise backtrack for hours.
 const MOST_STEPS: usize = 5_000_000;
 
 /// The values that a match found, by name.
