@@ -35,6 +35,15 @@ was = { $subject } { $did }.
 ## The conversation and the gate
 
 not-a-command = I can't do that without a chat model.
+small-talk = { $topic ->
+    [greeting] Hello. Ask what I can do, if you'd like some ideas.
+    [health] Very well, thank you.
+    [night] Good night.
+    [self] I'm a voice assistant, and I run on this machine.
+    [help] I can set timers, alarms and reminders, keep lists and notes, remember things, do sums, and tell you the weather and the news. With a chat model I can converse too. To add one, run jarvisctl setup.
+    [microphone] To close my microphone, press mute in the panel, or run jarvisctl mute.
+   *[other] Your { $topic } isn't connected. To connect it, run jarvisctl connect { $topic }.
+}
 stopped = Stopped.
 dismissed = Very well.
 nothing-to-repeat = I haven't said anything yet.
@@ -67,6 +76,10 @@ the-date = { $days ->
     [-1] It was
    *[other] That's
 } { $date }.
+until = { $seconds ->
+    [0] That's today.
+   *[other] That's in { $length }, { $moment }.
+}
 
 ## Timers
 

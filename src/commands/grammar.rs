@@ -53,6 +53,7 @@ pub struct Grammar {
     before: Sentences,
     after: Vec<Sentences>,
     joiner: Sentences,
+    two_times: Sentences,
     aside: Sentences,
     question: Sentences,
     say: Sentences,
@@ -60,6 +61,16 @@ pub struct Grammar {
     pub commands: Vec<Entry>,
     answers: Vec<Answer>,
     pub follow_ups: Vec<FollowUp>,
+    pub small_talk: Vec<SmallTalk>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SmallTalk {
+    pub topic: String,
+    /// What must not be connected for it to count.
+    pub unless: Option<String>,
+    pub sentences: Sentences,
 }
 
 #[derive(Deserialize)]
@@ -206,6 +217,16 @@ pub fn splits(reader: &Reader, words: Range<usize>) -> Vec<(Range<usize>, Range<
         (next < words.end).then_some((words.start..at, next..words.end))
     };
     (words.start + 1..words.end).filter_map(part).collect()
+}
+
+/// For "at 7 and 7:30", the sentence with only the first of the two, and with only the second.
+pub fn for_each_time(reader: &Reader, words: Range<usize>) -> Option<[String; 2]> {
+    let times = reader.matches(&ENGLISH.two_times.0, words.clone())?.slots;
+    let (before, after) = (words.start..times[0].start, times[1].end..words.end);
+    Some([0, 1].map(|which| {
+        let parts = [&before, &times[which], &after].into_iter().filter(|part| !part.is_empty());
+        parts.map(|part| reader.sentence.written(part.clone())).collect::<Vec<_>>().join(" ")
+    }))
 }
 
 /// The steps of a routine, if each opens with "say" or is a command that `fits`.

@@ -14,6 +14,8 @@ use crate::tools::Call;
 /// A clause this long that means nothing to Jarvis is a request of its own, not an aside.
 const FEWEST_WORDS_IN_A_REQUEST: usize = 3;
 
+const TIMED: [&str; 2] = ["alarm.set", "reminder.set"];
+
 /// What a sentence asks for, taken by itself.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
@@ -76,7 +78,8 @@ impl Interpreter {
     fn read_english(&self, text: &str) -> Reading {
         let found = with_reader(text, |reader| {
             let words = reader.sentence.all();
-            let exact = self.exactly(reader, words.clone()).map(|calls| (calls, true));
+            let exact = self.at_two_times(reader).or_else(|| self.exactly(reader, words.clone()));
+            let exact = exact.map(|calls| (calls, true));
             let known = || Some((vec![self.known(reader, words.clone())?], true));
             exact.or_else(known).or_else(|| Some((self.loosely(reader, words)?, false)))
         });
@@ -96,6 +99,16 @@ impl Interpreter {
         let exact =
             || clause.exact().filter(|exact| !(exact.entry.without_a_model && self.has_a_model));
         own.or_else(|| exact().map(|exact| (exact.call, exact.entry.keeps_and)))
+    }
+
+    fn at_two_times(&self, reader: &Reader) -> Option<Vec<Call>> {
+        let read = |text: String| with_reader(&text, |own| self.one(own, own.sentence.all()));
+        let [first, second] = grammar::for_each_time(reader, reader.sentence.all())?.map(read);
+        let (first, second) = (first?.0, second?.0);
+        let differ =
+            first.arguments.iter().filter(|(name, own)| second.arguments.get(*name) != Some(own));
+        let is_one_thing = first.tool == second.tool && differ.map(|(name, _)| name).eq(["when"]);
+        (is_one_thing && TIMED.contains(&&*first.tool)).then(|| vec![first, second])
     }
 
     fn known(&self, reader: &Reader, words: Range<usize>) -> Option<Call> {

@@ -7,6 +7,7 @@ mod interpreter;
 mod paraphrase;
 mod phrases;
 pub mod router;
+mod small_talk;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ pub use self::context::{complete, consent, follow_up};
 pub use self::hints::expectations;
 pub use self::interpreter::{Interpreter, Reading};
 pub use self::phrases::Phrases;
+pub use self::small_talk::without_a_model;
 use crate::language::{Reader, Sentence};
 use crate::tools::Call;
 

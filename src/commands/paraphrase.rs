@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::grammar::{self, Clause, Sentences};
-use crate::language::{Fields, Match, Pattern, Reader};
+use crate::language::{self, Fields, Match, Pattern, Reader};
 use crate::tools::Call;
 
 pub const SOURCE: &str = include_str!("../../languages/en/paraphrases.toml");
@@ -35,6 +35,11 @@ pub struct Entry {
     pub reads: bool,
     #[serde(default)]
     partial: bool,
+    /// Whether its answer would be wrong if it ignored a doubt, though it only reads.
+    #[serde(default)]
+    strict: bool,
+    /// The set of the only words, besides common ones, that may be left over.
+    only: Option<String>,
     /// Doubts and refusals that are usual here, and change nothing.
     #[serde(default)]
     despite: String,
@@ -64,8 +69,16 @@ pub fn read(clause: &Clause, area: &str) -> Option<Call> {
                     && !entry.counts("not_numbers", word))
         });
         let doubtful = number || has("doubts");
+        let is_strange = |at: usize| {
+            let word = &reader.sentence.words[at];
+            let is_unlisted =
+                |set| !entry.counts(set, word) && !language::ENGLISH.is("common_words", word);
+            entry.only.as_deref().is_some_and(is_unlisted)
+        };
         if has("repeats") {
             return None;
+        } else if left().any(is_strange) || (entry.strict && (doubtful || has("refusals"))) {
+            continue;
         } else if !entry.reads && (question || has("refusals") || (doubtful && !entry.partial)) {
             continue;
         } else if doubtful && entry.partial {

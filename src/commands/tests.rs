@@ -340,3 +340,34 @@ proptest! {
         prop_assert!(commands.iter().all(only_reads), "{}", show(commands.clone()));
     }
 }
+
+#[test]
+fn a_place_may_hold_words_that_no_other_name_does() {
+    let lines = "
+        what time is it in New York -> clock.time {place:New York}
+        what's the weather in Cape Town -> weather.forecast {place:Cape Town}
+        time in Papua New Guinea -> clock.time {place:Papua New Guinea}
+        what's the date in Auckland -> clock.date {place:Auckland}";
+    each_means(&INTERPRETER, lines);
+}
+
+#[test]
+fn a_question_is_not_answered_with_part_of_it_left_out() {
+    all_mean(
+        "none",
+        &[
+            "what time will it be in 3 hours",
+            "when it's 9 am in Tokyo what time is it here",
+            "what day is Easter",
+            "what was the date 3 weeks ago",
+            "what is 5 below zero celsius in fahrenheit",
+            "roll two d6 plus 3",
+            "flip three coins",
+            "how much battery does my phone have",
+            "mute the microphone",
+            "snooze for 5",
+            "stop the music after this song",
+            "set an alarm for 8 am London time",
+        ],
+    );
+}

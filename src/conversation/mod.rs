@@ -165,7 +165,7 @@ impl Conversation {
             None if self.has_a_model(channel) => {
                 return self.chat(turn, channel, reading.text, None);
             }
-            None => Status::Failed.saying(say!("not-a-command")),
+            None => crate::commands::without_a_model(&reading),
             Some(Command::Stop) => {
                 self.stop();
                 // With nothing of Jarvis's to stop, it is the music that is meant.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{ENGLISH, Reader, When, duration, numbers};
 
 /// The kinds that are read here rather than described in a data file, with the most words of each.
-const BUILT_IN: [(&str, usize); 30] = [
+const BUILT_IN: [(&str, usize); 31] = [
     ("text", usize::MAX),
     ("task", usize::MAX),
     ("topic", usize::MAX),
@@ -20,6 +20,7 @@ const BUILT_IN: [(&str, usize); 30] = [
     ("seconds", 14),
     ("number", 12),
     ("amount", 12),
+    ("below_zero", 13),
     ("ordinal", 2),
     ("figures", 1),
     ("date", 1),
@@ -89,6 +90,10 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
         "seconds" => duration::seconds(&words).map(Value::from),
         "number" => numbers::number(&words).map(tidy),
         "amount" => numbers::amount(&words).map(tidy),
+        "below_zero" => {
+            let size = numbers::amount(&words[1..]).filter(|_| ENGLISH.is("signs", words[0]));
+            size.map(|size| tidy(-size))
+        }
         "ordinal" => numbers::ordinal(&words).map(Value::from),
         "figures" => figures(words[0]),
         "date" => DATE.is_match(words[0]).then(|| words[0].into()),
@@ -185,6 +190,11 @@ fn is_place(words: &[&str]) -> bool {
             && !is_day(word)
     };
     let joins = |word: &&str| ENGLISH.is("within_places", word);
+    let words = match words {
+        [first, rest @ ..] if !rest.is_empty() && ENGLISH.is("before_places", first) => rest,
+        [rest @ .., last] if !rest.is_empty() && ENGLISH.is("after_places", last) => rest,
+        _ => words,
+    };
     is_name(&words[..1])
         && words.last().is_some_and(plain)
         && plain(&words[0])
@@ -212,5 +222,9 @@ fn items(reader: &Reader, words: Range<usize>) -> Option<Value> {
         sentence.words[item.clone()].iter().all(|word| ENGLISH.is("not_items", word))
     };
     let whole = items.last().is_some_and(|last| last.end == words.end) && !items.iter().any(vague);
-    whole.then(|| items.into_iter().map(|item| sentence.written(item)).collect())
+    // "Eggs to the shopping list and the party list" names two lists, and no such things.
+    let has_a_list = sentence.words[words]
+        .windows(2)
+        .any(|two| ENGLISH.is("lists", &two[0]) && ENGLISH.is("joiners", &two[1]));
+    (whole && !has_a_list).then(|| items.into_iter().map(|item| sentence.written(item)).collect())
 }

@@ -1,19 +1,27 @@
 //! The time, here or anywhere, and the date.
 
+use chrono::{Datelike, NaiveDate};
 use chrono_tz::{TZ_VARIANTS, Tz};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Attempt, Context, Effect, Outcome, Reach, Tool, done, fail, weather};
 use crate::language::{self, When, fold, wording};
-use crate::routines::{self, Problem};
+use crate::routines::{self, Lean, Problem, Schedule, Trigger, local_instant};
 use crate::say;
 
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new("clock.time", Effect::Reads, "Tells the time, here or in another place.", time)
             .reaching(Reach::Service),
-        Tool::new("clock.date", Effect::Reads, "Tells the date of today or another day.", date),
+        Tool::new("clock.date", Effect::Reads, "Tells the date of today or another day.", date)
+            .reaching(Reach::Service),
+        Tool::new(
+            "clock.until",
+            Effect::Reads,
+            "Tells how long it is until a day or a time.",
+            until,
+        ),
     ]
 }
 
@@ -35,7 +43,7 @@ async fn time(Where { place }: Where, context: Context) -> Attempt {
     Ok(done(if there.date_naive() == now.date_naive() {
         say!("time-in", time = time, place = name)
     } else {
-        let day = wording::weekday(chrono::Datelike::weekday(&there));
+        let day = wording::weekday(there.weekday());
         say!("time-on-another-day", time = time, day = day, place = name)
     }))
 }
@@ -69,13 +77,58 @@ async fn zone(place: &str, context: &Context) -> Result<(String, Tz), Outcome> {
 struct Day {
     /// Such as "tomorrow", "next Friday" or "25 December". The default is today.
     when: Option<String>,
+    /// Where, if not here.
+    place: Option<String>,
+    /// Whether only the year is wanted.
+    #[serde(default)]
+    #[schemars(skip)]
+    year: bool,
 }
 
-async fn date(Day { when }: Day, context: Context) -> Attempt {
-    let today = context.now.date_naive();
-    let when = when.map_or(Some(When::default()), |when| When::parse(&when));
+async fn date(Day { when, place, year }: Day, context: Context) -> Attempt {
+    let today = match place {
+        Some(place) => context.now.with_timezone(&zone(&place, &context).await?.1).date_naive(),
+        None => context.now.date_naive(),
+    };
+    let date = day(when.as_deref(), today)?;
+    let said = if year { date.year().to_string() } else { wording::date(date, today) };
+    Ok(done(say!("the-date", date = said, days = (date - today).num_days())))
+}
+
+fn day(when: Option<&str>, today: NaiveDate) -> Result<NaiveDate, Outcome> {
+    let when = when.map_or(Some(When::default()), When::parse);
     let found = when.ok_or(Problem::Unreadable).and_then(|when| routines::dates(&when, today));
     let date = found.and_then(|mut dates| dates.next().ok_or(Problem::NoSuchDate));
-    let date = date.map_err(|problem| fail(problem.describe(today)))?;
-    Ok(done(say!("the-date", date = wording::date(date, today), days = (date - today).num_days())))
+    date.map_err(|problem| fail(problem.describe(today)))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Moment {
+    /// Such as "5 pm", "Friday" or "25 December".
+    when: String,
+}
+
+async fn until(Moment { when }: Moment, context: Context) -> Attempt {
+    let (now, today) = (context.now, context.now.date_naive());
+    let next = match routines::resolve(&when, Lean::Daytime, &now) {
+        Ok(Trigger::Schedule(Schedule::Once(time))) => Ok(local_instant(time, &now.timezone())),
+        Ok(Trigger::Schedule(Schedule::Instant(instant))) => Ok(instant),
+        Ok(_) => Err(Problem::Unreadable),
+        Err(problem) => Err(problem),
+    };
+    let (seconds, then) = match next {
+        Ok(next) => {
+            let then = next.with_timezone(&now.timezone()).naive_local();
+            let minutes = (next - now.to_utc()).num_seconds().unsigned_abs().div_ceil(60);
+            (minutes * 60, wording::moment(then, today, &context.settings.clock))
+        }
+        Err(Problem::NoTime) => {
+            let date = day(Some(&when), today)?;
+            let seconds = (date - today).num_seconds().try_into();
+            (seconds.map_err(|_| fail(say!("time-past")))?, wording::day(date, today))
+        }
+        Err(problem) => return Err(fail(problem.describe(today))),
+    };
+    Ok(done(say!("until", seconds = seconds, length = wording::duration(seconds), moment = then)))
 }

@@ -160,3 +160,41 @@ async fn chance_gives_every_result_and_no_other() {
         assert_eq!(Vec::from_iter(seen), results);
     }
 }
+
+#[tokio::test]
+async fn no_part_of_a_measure_is_dropped() {
+    let script = "
+        what's 6 foot 2 in centimetres -> 74 inches is 187.96 centimetres.
+        convert 2 pounds 3 ounces to grams -> 35 ounces is about 992.23 grams.
+        how many minutes in an hour and a half -> 1.5 hours is 90 minutes.
+        5 miles 3 in km -> failed: I didn't understand that sum.
+        minus 5 celsius in fahrenheit -> Minus 5 degrees Celsius is 23 degrees Fahrenheit.
+        what's 170 cm in feet and inches -> 170 centimetres is about 5 feet and 6.9 inches.
+        182.87 cm in feet and inches -> 182.87 centimetres is about 6 feet and 0 inches.
+        add 20% to 150 -> It's 180.";
+    Home::new().await.play(script).await;
+}
+
+#[tokio::test]
+async fn days_to_come() {
+    let script = "
+        what year is it -> It's 2027.
+        what day is Christmas -> That's Saturday the 25th of December.
+        how many days until March 3rd -> That's in 58 days, on Wednesday the 3rd of March.
+        how long until 5 pm -> That's in 5 hours, today at 5:00 PM.
+        how long until today -> That's today.
+        how long until yesterday -> failed: That time has already passed.
+        remind me to take my pills at 8 am and 8 pm every day -> I'll remind you every day at 8:00 AM: take my pills. I'll remind you every day at 8:00 PM: take my pills.
+        remind me to buy 2 and 3 inch nails at 5 pm -> I'll remind you today at 5:00 PM: buy 2 and 3 inch nails.";
+    Home::new().await.play(script).await;
+}
+
+#[tokio::test]
+async fn a_newcomer_is_greeted_and_told_what_is_missing() {
+    let script = "
+        Hi, Jarvis -> Hello. Ask what I can do, if you'd like some ideas.
+        thank you Jarvis -> Very well.
+        check my email -> failed: Your mail isn't connected. To connect it, run jarvisctl connect mail.
+        stop listening -> failed: To close my microphone, press mute in the panel, or run jarvisctl mute.";
+    Home::new().await.play(script).await;
+}

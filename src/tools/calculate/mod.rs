@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::sum::Sum;
-use super::{Attempt, Context, Detail, Effect, Tool, ask, done, fail};
+use super::{Attempt, Context, Detail, Effect, Outcome, Tool, ask, done, fail};
 use crate::language::{self, ENGLISH};
 use crate::say;
 
@@ -50,17 +50,20 @@ struct Conversion {
     amount: Option<f64>,
     /// The unit that it is in, such as "miles".
     from: String,
+    /// The 2 of "6 foot 2".
+    #[schemars(skip)]
+    remainder: Option<f64>,
+    #[schemars(skip)]
+    remainder_unit: Option<String>,
     /// The unit that is wanted.
     to: String,
+    /// The inches of "in feet and inches".
+    #[schemars(skip)]
+    rest_in: Option<String>,
 }
 
-async fn convert(Conversion { amount, from, to }: Conversion, _: Context) -> Attempt {
-    let unit = |name: &str| {
-        language::read::<String>("unit", name)
-            .or_else(|| ENGLISH.forms("unit", name).next().map(|_| name.into()))
-            .ok_or_else(|| fail(say!("unknown-unit", unit = name)))
-    };
-    let (amount, from, to) = (amount.unwrap_or(1.0), unit(&from)?, unit(&to)?);
+async fn convert(conversion: Conversion, _: Context) -> Attempt {
+    let ((amount, from), to) = (conversion.given()?, unit(&conversion.to)?);
     // Beside a measure of volume, an ounce is a fluid one.
     let readings = [
         [&*from, &*to],
@@ -69,19 +72,67 @@ async fn convert(Conversion { amount, from, to }: Conversion, _: Context) -> Att
     let found = readings
         .into_iter()
         .find_map(|[from, to]| Some((from, to, units::convert(amount, from, to)?)));
-    let name =
-        |unit, plural: bool| ENGLISH.forms("unit", unit).nth(plural.into()).unwrap_or_default();
-    let (from, to, result) = found.ok_or_else(|| {
-        fail(say!("unlike-units", from = name(&from, true), to = name(&to, true)))
-    })?;
+    let (from, to, result) = found.ok_or_else(|| unlike(&from, &to))?;
     if !result.is_finite() {
         return Err(fail(say!("sum-too-large")));
     }
-    let ((precision, answer), (_, given)) = (spoken(result, 2), spoken(amount, 6));
-    let [given, answer] = [(given, from), (answer, to)]
-        .map(|(number, unit)| format!("{number} {}", name(unit, number != "1")));
+    let (precision, answer) = match conversion.rest_in.as_deref().map(unit).transpose()? {
+        Some(smaller) if result >= 1.0 => in_two_units(result, to, &smaller)?,
+        _ => measure(result, to, 2),
+    };
+    let given = measure(amount, from, 6).1;
     let reply = say!("converted", given = given, precision = precision, answer = answer);
     Ok(done(reply).about("amount", amount).about("from", from).about("to", to))
+}
+
+impl Conversion {
+    /// What is to be converted, in one unit.
+    fn given(&self) -> Result<(f64, String), Outcome> {
+        let (amount, from) = (self.amount.unwrap_or(1.0), unit(&self.from)?);
+        let Some(remainder) = self.remainder else { return Ok((amount, from)) };
+        let smaller = match &self.remainder_unit {
+            Some(name) => unit(name)?,
+            // "A cup and a half".
+            None if remainder < 1.0 => from.clone(),
+            None => units::part_of(&from).ok_or_else(|| fail(say!("sum-unreadable")))?.into(),
+        };
+        let whole = units::convert(amount.abs(), &from, &smaller);
+        Ok(((whole.ok_or_else(|| unlike(&from, &smaller))? + remainder).copysign(amount), smaller))
+    }
+}
+
+fn unit(name: &str) -> Result<String, Outcome> {
+    language::read::<String>("unit", name)
+        .or_else(|| ENGLISH.forms("unit", name).next().map(|_| name.into()))
+        .ok_or_else(|| fail(say!("unknown-unit", unit = name)))
+}
+
+fn unit_name(unit: &str, plural: bool) -> &str {
+    ENGLISH.forms("unit", unit).nth(plural.into()).unwrap_or_default()
+}
+
+fn unlike(from: &str, to: &str) -> Outcome {
+    fail(say!("unlike-units", from = unit_name(from, true), to = unit_name(to, true)))
+}
+
+/// Like [`spoken`], with the unit after it.
+fn measure(amount: f64, unit: &str, decimals: i32) -> (&'static str, String) {
+    let (precision, number) = spoken(amount, decimals);
+    (precision, format!("{number} {}", unit_name(unit, number != "1")))
+}
+
+fn in_two_units(amount: f64, unit: &str, smaller: &str) -> Result<(&'static str, String), Outcome> {
+    let parts = units::convert(1.0, unit, smaller).ok_or_else(|| unlike(unit, smaller))?;
+    if parts < 2.0 || (parts - parts.round()).abs() > 1e-9 {
+        return Ok(measure(amount, unit, 2));
+    }
+    // Rounded first, or 182.87 centimetres would be 5 feet and 12 inches.
+    let tenths = (amount * parts * 10.0).round();
+    let (whole, rest) =
+        (tenths.div_euclid((parts * 10.0).round()), tenths % (parts * 10.0).round());
+    let said = [measure(whole, unit, 0).1, measure(rest / 10.0, smaller, 1).1];
+    let is_exact = (tenths - amount * parts * 10.0).abs() < 1e-9;
+    Ok((if is_exact { "exact" } else { "rounded" }, language::wording::all_of(&said)))
 }
 
 /// Whether `number` is given "exact" or "rounded", and its figures. A small one gets more `decimals`.

@@ -32,6 +32,19 @@ const SIZES: &[&[(&str, f64)]] = &[
       ("mebibyte", 1_048_576.0), ("gibibyte", 1_073_741_824.0)],
 ];
 
+/// The unit of a bare number after one of these, as in "11 stone 4".
+pub fn part_of(unit: &str) -> Option<&'static str> {
+    match unit {
+        "foot" => Some("inch"),
+        "stone" => Some("pound"),
+        "pound" => Some("ounce"),
+        "metre" => Some("centimetre"),
+        "hour" => Some("minute"),
+        "minute" => Some("second"),
+        _ => None,
+    }
+}
+
 /// Absent unless both units measure the same thing.
 pub fn convert(amount: f64, from: &str, to: &str) -> Option<f64> {
     let freezing = |unit| match unit {
