@@ -76,11 +76,14 @@ within() {
 }
 
 check() {
-  local what=$1
+  local what=$1 printed=
   shift
   if "$@"; then echo "ok: $what"; else
     as_user journalctl --user -u jarvis --no-pager -n 30 >&2
-    fail "not ok: $what"
+    fail "not ok: $what${printed:+; it printed: $printed}"
   fi
 }
-prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
+prints() {
+  printed=$("${@:2}" 2>&1) || true
+  [[ $printed == *"$1"* ]]
+}

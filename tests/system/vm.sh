@@ -4,7 +4,7 @@
 
 # It is built once, and again if the box or the packages change.
 make_vm() {
-  local packages=(linux-image-amd64 initramfs-tools udev alsa-utils util-linux-extra) copy=${vm:?}/root
+  local packages=(linux-image-amd64 initramfs-tools udev alsa-utils util-linux-extra bubblewrap) copy=${vm:?}/root
   make_box
   ! grep -qsxF "$(<"${root:?}/ready") ${packages[*]}" "$vm/ready" || return 0
   rm -rf "$vm"
