@@ -20,6 +20,7 @@ pub fn complete(mut call: Call, detail: Detail, reading: &Reading) -> Option<Cal
             ([Command::Stop | Command::Dismiss | Command::Repeat], _) => true,
             // "The 5 minute timer" starts one, unless Jarvis has just asked which.
             (_, Detail::Timer | Detail::Sum) => false,
+            ([Command::Call(new)], Detail::Text) if new.tool == call.tool && reading.exact => true,
             ([], _) | (_, Detail::Text) => clause.is_question(),
             ([Command::Call(new)], Detail::Routine) if new.tool == "alarm.set" => false,
             _ => reading.exact || clause.is_question(),

@@ -209,7 +209,8 @@ fn items(reader: &Reader, words: Range<usize>) -> Option<Value> {
         let pair = (index > start && index + 1 < words.end)
             .then(|| sentence.words[index - 1..=index + 1].join(" "))
             .is_some_and(|three| ENGLISH.values["pair"].contains_key(&three));
-        let joins = ENGLISH.is("joiners", word) && !pair;
+        let joins =
+            ENGLISH.is("joiners", word) && !pair && sentence.written(index..index + 1) != "&";
         if joins || (index == start && ENGLISH.is("before_items", word)) {
             items.extend((start < index).then_some(start..index));
             start = index + 1;

@@ -198,3 +198,18 @@ async fn a_newcomer_is_greeted_and_told_what_is_missing() {
         stop listening -> failed: To close my microphone, press mute in the panel, or run jarvisctl mute.";
     Home::new().await.play(script).await;
 }
+
+#[tokio::test]
+async fn second_thoughts() {
+    let script = "
+        set an alarm for 6:30 -> Alarm set: tomorrow at 6:30 AM.
+        only on weekdays -> Changed: the alarm every weekday at 6:30 AM.
+        turn off my alarm -> Turned off: the alarm every weekday at 6:30 AM.
+        turn it back on -> Turned on: the alarm every weekday at 6:30 AM.
+        remind me at 4 -> ask: What should I remind you of?
+        remind me tomorrow at lunchtime to call Jo -> I'll remind you tomorrow at 12:00 PM: call Jo.
+        remember to pay the rent on the last day of the month at 5 pm -> I'll remind you on Sunday the 31st of January at 5:00 PM: pay the rent.
+        cancel tomorrow's reminders -> Cancelled: call Jo, tomorrow at 12:00 PM.
+        add Ben & Jerry's to my shopping list -> Added Ben & Jerry's to your shopping list.";
+    Home::new().await.play(script).await;
+}

@@ -30,7 +30,7 @@ async fn a_fact_answers_the_questions_that_are_about_it_and_no_others() {
         who is Ada Lovelace -> {UNKNOWN}
         what do you know about black holes -> {UNKNOWN}
         can you remember my sister's address -> {UNKNOWN}
-        remember to buy milk -> {UNKNOWN}"
+        remember to buy milk -> ask: For when?"
     );
     Home::new().await.play(&script).await;
 }
