@@ -64,17 +64,9 @@ fn files(path: &Path) -> Result<Vec<String>> {
         room = room.checked_sub(size).ok_or_else(too_large)?;
         let (file, mut bytes) = (std::fs::File::open(path).map_err(refusal)?, Vec::new());
         file.take(size).read_to_end(&mut bytes).map_err(refusal)?;
-        texts.push(decode(&bytes));
+        texts.push(crate::web::decode(&bytes).into());
     }
     Ok(texts)
-}
-
-/// Windows programs save cards in UTF-16, or in the code page of western Europe.
-fn decode(bytes: &[u8]) -> String {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text.into(),
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0.into(),
-    }
 }
 
 /// A damaged card does not hide the ones after it.

@@ -17,6 +17,7 @@ use std::time::Duration;
 use reqwest::{Client, ClientBuilder, Response, Url};
 
 pub use self::guarded::permitted_sockets;
+pub use self::markup::decode;
 pub use self::problem::Problem;
 use crate::say;
 
