@@ -138,8 +138,13 @@ pub enum Policy {
 impl Policy {
     /// The one among `policies` for a tool: its own, or else its area's.
     pub fn of(tool: &str, policies: &BTreeMap<String, Self>) -> Option<Self> {
+        Self::keys(tool).iter().find_map(|key| policies.get(key)).copied()
+    }
+
+    /// The keys under which a tool's policy may stand, the first that counts first.
+    pub fn keys(tool: &str) -> [String; 3] {
         let area = tool.split('.').next().unwrap_or(tool);
-        [tool, area, &format!("{area}.*")].into_iter().find_map(|key| policies.get(key)).copied()
+        [tool.into(), area.into(), format!("{area}.*")]
     }
 
     /// Whether `policies` leave a tool that only reads free to run with nobody there.

@@ -6,9 +6,10 @@ use tokio::task::spawn_blocking;
 
 use super::hub::{Hub, Input};
 use crate::commands;
+use crate::config::chat::Policy;
 use crate::embedding::Embedder;
 use crate::extensions::skills;
-use crate::frontend::Part;
+use crate::frontend::{Assistant, Part};
 use crate::worker::Condition;
 
 impl Hub {
@@ -50,6 +51,7 @@ impl Hub {
             let (skills, unread) =
                 spawn_blocking(move || skills::load(&folder)).await.unwrap_or_default();
             problems.extend(unread);
+            problems.extend(idle_policies(&assistant));
             let tools = assistant
                 .gate
                 .describe()
@@ -69,4 +71,16 @@ impl Hub {
             agent.prepare(skills).await;
         }
     }
+}
+
+/// A mistyped name would otherwise leave a tool on that the user believes to be off.
+fn idle_policies(assistant: &Assistant) -> Vec<String> {
+    let (settings, tools) = (assistant.settings(), assistant.gate.describe());
+    // The user's MQTT tools are defined later.
+    let is_used = |key: &&String| {
+        key.starts_with("mqtt") || tools.iter().any(|tool| Policy::keys(&tool.name).contains(key))
+    };
+    let idle = settings.tools.keys().filter(|key| !is_used(key));
+    idle.map(|key| format!("[tools] has {key:?}, which is no tool or area; see `jarvisctl tools`."))
+        .collect()
 }

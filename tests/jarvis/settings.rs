@@ -84,3 +84,14 @@ fn a_voice_that_cannot_be_loaded_leaves_the_old_one_speaking() {
     });
     assert!(said.starts_with("good morning"), "the first word is whole: {said}");
 }
+
+#[test]
+fn a_policy_for_no_tool_is_a_problem() {
+    let rig = Rig::without_models();
+    rig.configure(
+        "[tools]\n'mail.sned' = 'deny'\n'mail.send' = 'deny'\nweb = 'ask'\n'list.*' = 'ask'",
+    );
+    let _service = rig.start();
+    let problem = "[tools] has \"mail.sned\", which is no tool or area; see `jarvisctl tools`.";
+    rig.await_status("/parts/extensions/detail", problem);
+}
