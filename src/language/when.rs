@@ -40,6 +40,8 @@ pub struct When {
     pub until: Option<TimeOfDay>,
     /// Whether `after` was said with no "in" or "from now".
     length_alone: bool,
+    /// Whether a day was given as the first one.
+    starting: bool,
 }
 
 /// A time as a clock face shows it.
@@ -142,6 +144,7 @@ impl When {
             self.interval.is_some() && (timed || dated || self.days.is_some()),
             self.interval.is_none() && (self.from.is_some() || self.until.is_some()),
             self.every.is_some() && (self.days.is_some() || self.week.is_some()),
+            self.starting && self.every == Some(Period::Day) && self.has_day(),
             self.month.is_some() && self.day.is_none(),
         ];
         !wrong.contains(&true)
