@@ -75,11 +75,12 @@ pub fn read(clause: &Clause, area: &str) -> Option<Call> {
                 |set| !entry.counts(set, word) && !language::ENGLISH.is("common_words", word);
             entry.only.as_deref().is_some_and(is_unlisted)
         };
+        let is_unsafe = question || has("refusals") || (doubtful && !entry.partial);
+        let would_mislead =
+            left().any(is_strange) || (entry.strict && (doubtful || has("refusals")));
         if has("repeats") {
             return None;
-        } else if left().any(is_strange) || (entry.strict && (doubtful || has("refusals"))) {
-            continue;
-        } else if !entry.reads && (question || has("refusals") || (doubtful && !entry.partial)) {
+        } else if would_mislead || (is_unsafe && !entry.reads) {
             continue;
         } else if doubtful && entry.partial {
             found.fields.clear();

@@ -106,6 +106,8 @@ fn stop_and_the_wake_word_both_interrupt_speech() {
     card.say_stop();
     assert_eq!(card.overhear(|| card.speak("Nobody is talking to you.")), "");
 
+    // On a busy machine "stop" is a turn, whose reply the first watcher has.
+    let watch = Watch::new(&rig);
     rig.ctl(&["say", &LONG_STORY.repeat(40)]).ok();
     card.speak("Hey Jarvis, what time is it?");
     assert!(watch.reply().starts_with("It's "));
