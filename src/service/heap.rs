@@ -9,7 +9,7 @@ use crate::conversation::State;
 use crate::frontend::Snapshot;
 
 /// Checking a sound for the wake word, a typed turn and a task all take memory while Jarvis is idle.
-const BETWEEN_TRIMS: Duration = Duration::from_secs(10);
+const BETWEEN_TRIMS: Duration = Duration::from_secs(2);
 
 /// Has all threads share one heap, since only the first heap can be shrunk. Call it before any start.
 pub fn share() {
