@@ -71,8 +71,9 @@ pub fn read(clause: &Clause, area: &str) -> Option<Call> {
         let doubtful = number || has("doubts");
         let is_strange = |at: usize| {
             let word = &reader.sentence.words[at];
-            let is_unlisted =
-                |set| !entry.counts(set, word) && !language::ENGLISH.is("common_words", word);
+            let is_unlisted = |set: &str| {
+                !is_in(&ENGLISH.sets[set], word) && !language::ENGLISH.is("common_words", word)
+            };
             entry.only.as_deref().is_some_and(is_unlisted)
         };
         let is_unsafe = question || has("refusals") || (doubtful && !entry.partial);
@@ -108,6 +109,10 @@ fn search(reader: &Reader, pattern: &Pattern, words: Range<usize>, found: &mut M
     }
 }
 
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|member| member == word)
+}
+
 impl Entry {
     fn area(&self) -> &str {
         let name = self.area.as_ref().or(self.command.as_ref());
@@ -115,7 +120,6 @@ impl Entry {
     }
 
     fn counts(&self, set: &str, word: &str) -> bool {
-        let has = |list: &str| list.split_whitespace().any(|member| member == word);
-        has(&ENGLISH.sets[set]) && !has(&self.despite)
+        is_in(&ENGLISH.sets[set], word) && !is_in(&self.despite, word)
     }
 }

@@ -55,6 +55,7 @@ fn the_time_and_the_date() {
             "what day is it today",
             "What is today's date",
             "do you know what day it is",
+            "I would like to get today's date",
         ],
     );
 }
