@@ -39,6 +39,13 @@ mod tests {
     }
 
     #[test]
+    fn a_long_list_does_not_hold_up_the_words_before_it() {
+        let list = "milk, rye bread, olive oil, tinned tomatoes, lentils, butter and jam.";
+        reads(&format!("Your list has these: {list}"), &["Your list has these:", list]);
+        reads("Your list has these: milk and jam.", &["Your list has these: milk and jam."]);
+    }
+
+    #[test]
     fn markup_and_emoji_are_not_read_out() {
         reads(
             "# Plan 🎉\n\n- **Boil** the `pasta`\n- See [the recipe](https://example.org/a)",

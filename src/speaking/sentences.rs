@@ -5,9 +5,19 @@ use unicode_segmentation::UnicodeSegmentation;
 /// The most characters in a piece. Synthesis takes time and memory in proportion.
 pub const LONGEST: usize = 200;
 
+/// What leads up to a list this long, in bytes, is said while the list is made.
+const LONG_LIST: usize = 60;
+
 pub fn split(text: &str) -> Vec<String> {
     let mut pieces = Vec::new();
     for mut sentence in text.split_sentence_bounds().map(str::trim) {
+        if let Some((lead, list)) = sentence.split_once(": ")
+            && lead.len() < LONG_LIST
+            && list.len() > LONG_LIST
+        {
+            pieces.push(&sentence[..=lead.len()]);
+            sentence = list.trim_start();
+        }
         while let Some((limit, _)) = sentence.char_indices().nth(LONGEST) {
             let fits = &sentence[..limit];
             let clause = fits
