@@ -1,20 +1,11 @@
 # shellcheck shell=bash
-# Source it, after common.sh, to build for arm64 on another machine with the oldest supported Rust.
+# Source it, after common.sh, to build for arm64 on another machine.
 # It sets `binaries` to the folder with the two programs, and `libraries` to that with what they link.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/jarvis-tests
 target=aarch64-unknown-linux-gnu
-version=$(rust_version).0
 install_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-
-if command -v micromamba >/dev/null; then
-  toolchain=$cache/rust-$version
-  [ -d "$toolchain" ] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" "rust-std-$target=$version"
-  export RUSTC=$toolchain/bin/rustc
-else
-  rustup toolchain install "$version" --profile minimal --target $target
-  export RUSTUP_TOOLCHAIN=$version
-fi
+rustup target add $target
 
 # ALSA and libusb for arm64 are unpacked into a folder, which leaves this machine's architectures
 # as they are.

@@ -17,7 +17,7 @@ prepare_llama() {
   if [ ! -f "$LLAMA_MODEL" ]; then
     local venv=$cache/gguf-venv
     python3 -m venv "$venv" || return
-    "$venv/bin/pip" install --quiet gguf==0.19.0 huggingface_hub==2.9.0 numpy==2.4.6 safetensors==0.8.0 || return
+    "$venv/bin/pip" install --quiet gguf==0.19.0 huggingface_hub==2.10.0 numpy==2.4.6 safetensors==0.8.0 || return
     "$venv/bin/python" "$(dirname "${BASH_SOURCE[0]}")/gguf_from_hub.py" \
       HuggingFaceTB/SmolLM2-1.7B-Instruct 31b70e2e869a7173562077fd711b654946d38674 "$LLAMA_MODEL"
   fi
