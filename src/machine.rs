@@ -47,14 +47,15 @@ impl Gauge {
 
 /// The machine's gauges.
 pub struct Machine {
-    system: System,
+    /// Absent if `/proc` cannot be read.
+    system: Option<System>,
     sysfs: PathBuf,
 }
 
 impl Default for Machine {
     fn default() -> Self {
-        let mut system = System::new();
-        system.refresh_cpu_usage();
+        let mut system = System::new().ok();
+        system.iter_mut().for_each(System::refresh_cpu_usage);
         Self { system, sysfs: "/sys".into() }
     }
 }
@@ -65,19 +66,21 @@ impl Machine {
         let share = |part: u64, whole: u64| (whole > 0).then(|| 100.0 * part as f64 / whole as f64);
         match gauge {
             Gauge::Processor => {
+                let system = self.system.as_mut()?;
                 std::thread::sleep(sysinfo::MINIMUM_CPU_UPDATE_INTERVAL);
-                self.system.refresh_cpu_usage();
-                Some(self.system.global_cpu_usage().into())
+                system.refresh_cpu_usage();
+                Some(system.global_cpu_usage().into())
             }
             Gauge::Memory => {
-                self.system.refresh_memory();
-                share(self.system.used_memory(), self.system.total_memory())
+                let system = self.system.as_mut()?;
+                system.refresh_memory();
+                share(system.used_memory(), system.total_memory())
             }
             Gauge::Disk => {
                 home_disk().and_then(|(free, size)| share(size.saturating_sub(free), size))
             }
             Gauge::Temperature => {
-                let sensors = Components::new_with_refreshed_list();
+                let sensors = Components::new_with_refreshed_list().ok()?;
                 let degrees = sensors.iter().filter_map(|sensor| sensor.temperature());
                 degrees.filter(|degrees| degrees.is_finite()).reduce(f32::max).map(f64::from)
             }

@@ -41,7 +41,7 @@ impl Setup<'_> {
     }
 
     pub(super) fn mqtt(&mut self) -> Result<()> {
-        let machine = sysinfo::System::host_name().unwrap_or_else(|| "jarvis".into());
+        let machine = sysinfo::System::host_name().unwrap_or_else(|_| "jarvis".into());
         let name = machine
             .replace(|sign: char| !sign.is_ascii_alphanumeric(), "_")
             .chars()

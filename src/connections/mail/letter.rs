@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use chrono::{DateTime, Utc};
-use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType};
+use mail_parser::{AddressList, Message, MessageParser};
 use regex::Regex;
 
 use crate::language::wording::short_line;
@@ -54,12 +54,12 @@ impl Letter {
             return Self { uid, ..Self::default() };
         };
         let line = |text: &str| short_line(text, LONGEST_HEADER);
-        let first = |all: Option<&Address>| Some(line(all?.first()?.address()?));
+        let first = |all: Option<AddressList>| Some(line(all?.first()?.address()?));
         let address = first(message.from()).unwrap_or_default();
         let name = message.from().and_then(|from| from.first()?.name()).map(line);
-        let texts = (0..message.text_body_count()).filter_map(|index| message.body_text(index));
+        // Not those of a message that is attached to it.
         let calendars =
-            message.parts.iter().filter(|part| part.is_content_type("text", "calendar"));
+            message.root().parts().filter(|part| part.is_content_type("text", "calendar"));
         Self {
             uid,
             sender: name.filter(|name| !name.is_empty()).unwrap_or_else(|| address.clone()),
@@ -67,11 +67,15 @@ impl Letter {
             address,
             subject: line(message.subject().unwrap_or_default()),
             date: message.date().and_then(|date| DateTime::from_timestamp(date.to_timestamp(), 0)),
-            text: texts.collect::<Vec<_>>().join("\n").replace("\r\n", "\n").trim().into(),
+            text: message
+                .text_bodies()
+                .collect::<Vec<_>>()
+                .join("\n")
+                .replace("\r\n", "\n")
+                .trim()
+                .into(),
             attachments: attachments(&message).iter().map(|name| line(name)).collect(),
-            invitations: calendars
-                .map(|part| String::from_utf8_lossy(part.contents()).into())
-                .collect(),
+            invitations: calendars.filter_map(|part| Some(part.text()?.into())).collect(),
             thread: thread(&message),
         }
     }
@@ -86,11 +90,8 @@ impl Letter {
 }
 
 fn attachments<'a>(message: &'a Message) -> Vec<&'a str> {
-    let names = message.attachments().filter_map(|part| match &part.body {
-        PartType::Message(inner) => part.attachment_name().or(inner.subject()),
-        _ => part.attachment_name(),
-    });
-    names.collect()
+    let names = message.attachments();
+    names.filter_map(|part| part.attachment_name().or_else(|| part.nested()?.subject())).collect()
 }
 
 /// Only ids that are safe to repeat in a header.
@@ -100,7 +101,7 @@ fn thread(message: &Message) -> Vec<String> {
             && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
     };
     let Some(own) = message.message_id().filter(is_plain) else { return vec![] };
-    let before = message.references().as_text_list().unwrap_or_default();
-    let before = before[before.len().saturating_sub(MOST_IN_A_THREAD)..].iter().map(|id| &**id);
+    let before = Vec::from_iter(message.references().into_iter().flat_map(|ids| ids.iter()));
+    let before = before[before.len().saturating_sub(MOST_IN_A_THREAD)..].iter().copied();
     before.filter(is_plain).chain([own]).map(|id| format!("<{id}>")).collect()
 }

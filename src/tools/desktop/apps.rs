@@ -164,8 +164,10 @@ async fn list(_: Nothing, context: Context) -> Attempt {
 
 async fn hogs(_: Nothing, _: Context) -> Attempt {
     let mut programs = blocking(|| {
-        let (mut system, wanted) =
-            (System::new(), ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks());
+        let (mut system, wanted) = (
+            System::new()?,
+            ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks(),
+        );
         for _ in 0..2 {
             system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
             std::thread::sleep(sysinfo::MINIMUM_CPU_UPDATE_INTERVAL);
@@ -176,9 +178,10 @@ async fn hogs(_: Nothing, _: Context) -> Attempt {
             let sum = sums.entry(process.name().to_string_lossy().into()).or_default();
             *sum = (sum.0 + process.cpu_usage(), sum.1 + process.memory());
         }
-        Vec::from_iter(sums)
+        anyhow::Ok(Vec::from_iter(sums))
     })
-    .await;
+    .await
+    .map_err(cannot)?;
     let mut top = |measure: fn(&(f32, u64)) -> u64, describe: &dyn Fn(&str, u64) -> String| {
         programs.sort_by_key(|(_, sum)| std::cmp::Reverse(measure(sum)));
         wording::all_of(&Vec::from_iter(
