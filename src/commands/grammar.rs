@@ -70,6 +70,9 @@ pub struct SmallTalk {
     pub topic: String,
     /// What must not be connected for it to count.
     pub unless: Option<String>,
+    /// Whether its reply only says what to do instead.
+    #[serde(default)]
+    pub refuses: bool,
     pub sentences: Sentences,
 }
 

@@ -6,10 +6,11 @@ use tokio::task::spawn_blocking;
 
 use super::hub::{Hub, Input};
 use crate::commands;
-use crate::config::chat::Policy;
+use crate::config::{Settings, chat::Policy};
 use crate::embedding::Embedder;
 use crate::extensions::skills;
-use crate::frontend::{Assistant, Part};
+use crate::frontend::Part;
+use crate::tools::{Description, Effect};
 use crate::worker::Condition;
 
 impl Hub {
@@ -51,12 +52,9 @@ impl Hub {
             let (skills, unread) =
                 spawn_blocking(move || skills::load(&folder)).await.unwrap_or_default();
             problems.extend(unread);
-            problems.extend(idle_policies(&assistant));
-            let tools = assistant
-                .gate
-                .describe()
-                .into_iter()
-                .filter(|tool| tool.effect == crate::tools::Effect::Unknown);
+            let tools = assistant.gate.describe();
+            problems.extend(idle_policies(&assistant.settings(), &tools));
+            let tools = tools.iter().filter(|tool| tool.effect == Effect::Unknown);
             report(
                 Part::Extensions,
                 match problems.is_empty() {
@@ -74,8 +72,7 @@ impl Hub {
 }
 
 /// A mistyped name would otherwise leave a tool on that the user believes to be off.
-fn idle_policies(assistant: &Assistant) -> Vec<String> {
-    let (settings, tools) = (assistant.settings(), assistant.gate.describe());
+fn idle_policies(settings: &Settings, tools: &[Description]) -> Vec<String> {
     // The user's MQTT tools are defined later.
     let is_used = |key: &&String| {
         key.starts_with("mqtt") || tools.iter().any(|tool| Policy::keys(&tool.name).contains(key))
