@@ -31,6 +31,8 @@ pub struct Barge {
     pub busy: Busy,
     /// The sentence that is being played.
     pub own_words: String,
+    /// What Jarvis was doing and saying when someone last broke in. It may end before their turn does.
+    interrupted: (Busy, String),
     /// The power of the user's voice in the last request.
     pub user_level: f32,
     /// Whether people are talking among themselves, so that waiting for them would never end.
@@ -57,7 +59,22 @@ impl Barge {
             Busy::Announcing => burst.voiced >= ENOUGH && !self.chatter,
             Busy::No | Busy::Ringing => false,
         };
-        (self.allowed && interrupts).then(|| Turn::new(start, Origin::Interruption, None))
+        (self.allowed && interrupts).then(|| {
+            self.interrupted = (self.busy, self.own_words.clone());
+            Turn::new(start, Origin::Interruption, None)
+        })
+    }
+
+    /// Whether the words of an interruption are Jarvis's own, which the canceller let through.
+    pub fn is_echo(&self, text: &str) -> bool {
+        let (is_one_word, text) = (!text.trim().contains(' '), bare(text));
+        let holds = |sentence: &String| match is_one_word {
+            // "Time" may be what is left of "timer", but "no" is not part of "notes".
+            true => (sentence.split(' ').map(bare))
+                .any(|own| own == text || (text.len() > 3 && own.starts_with(&text))),
+            false => bare(sentence).contains(&text),
+        };
+        [&self.interrupted.1, &self.own_words].into_iter().any(holds)
     }
 
     /// Whether a finished turn is a request. If it is not, Jarvis goes on with what it was saying.
@@ -68,15 +85,29 @@ impl Barge {
             Origin::Reopened(before) => bare(text).len() > bare(before).len(),
             Origin::Invited => true,
             Origin::Interruption if turn.called => true,
-            // The canceller let Jarvis's own voice through.
-            Origin::Interruption if words > 1 && bare(&self.own_words).contains(&bare(text)) => {
-                false
-            }
+            Origin::Interruption if self.is_echo(text) => false,
             Origin::Interruption => {
                 self.chatter = !is_command && words > 1;
                 // A cough or a "mm-hm" comes out as one word.
-                is_command || (words > 1 && self.busy != Busy::Announcing)
+                is_command || (words > 1 && self.interrupted.0 != Busy::Announcing)
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn its_own_last_words_are_an_echo_even_once_it_has_fallen_silent() {
+        let own_words = "Your timer for the notes is done.".into();
+        let mut barge =
+            Barge { allowed: true, busy: Busy::Announcing, own_words, ..Barge::default() };
+        let burst = Burst { start: 0, end: ENOUGH, voiced: ENOUGH };
+        assert!(barge.break_in(burst, 0, &Tape::default()).is_some());
+        barge.own_words.clear();
+        let texts = ["is done", "Done.", "time", "no", "stop", "what time is it"];
+        assert_eq!(texts.map(|text| barge.is_echo(text)), [true, true, true, false, false, false]);
     }
 }

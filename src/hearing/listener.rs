@@ -407,8 +407,8 @@ impl Listener {
         let (words, is_command) =
             (text.split_whitespace().count(), (self.expectations.is_command)(&text, language));
         let broke_in = turn.origin == Origin::Interruption && turn.opening.is_none();
-        if broke_in && words <= 2 && !is_command && self.waker.hears_stop(&mut *audio, burst.start)
-        {
+        let is_unclear = words <= 2 && (!is_command || self.barge.is_echo(&text));
+        if broke_in && is_unclear && self.waker.hears_stop(&mut *audio, burst.start) {
             text = STOP.into();
         } else if careful && !(broke_in && words <= 1) {
             // A cough could be bent into any command of one word.

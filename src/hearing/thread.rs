@@ -50,13 +50,18 @@ pub fn spawn(
     report: impl Fn(Report) + Send + 'static,
 ) -> (Mailbox<Order>, Feed) {
     let (mut settings, mut stream) = (None, None::<Stream>);
+    // A timer may ring before the first listener is loaded, or while another takes its place.
+    let (mut busy, mut dictating) = (Busy::No, false);
     let orders = workers.spawn("hearing", move |orders: &mpsc::Receiver<Order>, pulse| {
-        let load = |settings: &HearingSettings, stream: &Option<Stream>| {
+        let load = |settings: &HearingSettings, stream: &Option<Stream>, busy, dictating| {
             let mut listener = load(&models, settings, expectations, &report)?;
             stream.iter().for_each(|stream| listener.connect(&stream.microphones));
+            listener.set_busy(busy);
+            listener.take_dictation(dictating);
             Some(listener)
         };
-        let mut listener = settings.as_ref().and_then(|settings| load(settings, &stream));
+        let mut listener =
+            settings.as_ref().and_then(|settings| load(settings, &stream, busy, dictating));
         loop {
             let waiting = stream
                 .iter_mut()
@@ -69,17 +74,25 @@ pub fn spawn(
                 match (order, &mut listener) {
                     (Order::Configure(new), Some(old))
                         if settings.as_ref() == Some(&new) && old.trouble().is_none() => {}
-                    (Order::Configure(new), _) => listener = load(settings.insert(new), &stream),
+                    (Order::Configure(new), _) => {
+                        listener = load(settings.insert(new), &stream, busy, dictating)
+                    }
                     (Order::Connect(new), listener) => {
                         listener.iter_mut().for_each(|listener| listener.connect(&new.microphones));
                         stream = Some(new);
+                    }
+                    (Order::SetBusy(new), listener) => {
+                        listener.iter_mut().for_each(|listener| listener.set_busy(new));
+                        busy = new;
+                    }
+                    (Order::Dictate(on), listener) => {
+                        listener.iter_mut().for_each(|listener| listener.take_dictation(on));
+                        dictating = on;
                     }
                     (_, None) => {}
                     (Order::Listen(window), Some(listener)) => listener.listen(window),
                     (Order::Hold(down), Some(listener)) => listener.hold(down),
                     (Order::Sleep, Some(listener)) => listener.sleep(),
-                    (Order::SetBusy(busy), Some(listener)) => listener.set_busy(busy),
-                    (Order::Dictate(on), Some(listener)) => listener.take_dictation(on),
                     (Order::OwnSpeech(text), Some(listener)) => listener.own_speech(text),
                 }
             }

@@ -89,7 +89,10 @@ impl Hub {
             }
             Sound::Waiting => self.handle(Event::Waiting),
             Sound::GaveUp => self.handle(Event::GaveUp),
-            Sound::Stop => self.handle(Event::Stop),
+            Sound::Stop => {
+                tracing::info!("heard \"stop\"");
+                self.handle(Event::Stop);
+            }
             Sound::Heard(request) => {
                 let mistaken = self.turns.last_spoken.take().filter(|_| request.amends);
                 if request.amends {

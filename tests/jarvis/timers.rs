@@ -49,3 +49,15 @@ fn the_notification_stops_the_ring_and_goes_when_the_ring_does() {
     assert_eq!(service.terminate(), Some(0));
     desktop.await_shown(0);
 }
+
+#[test]
+fn stop_ends_a_ring_after_the_settings_of_hearing_have_changed() {
+    let rig = Rig::new();
+    let (card, _service) = (Card::plug_in(&rig), rig.start());
+    rig.ask("set a timer for 1 second");
+    rig.await_status("/state", "speaking");
+    rig.await_status("/state", "ringing");
+    rig.ctl(&["config", "set", "hearing.wake_word", "Computer"]).ok();
+    rig.await_status("/parts/recogniser/detail", "Whisper base, waking to \"Computer\"");
+    card.say_stop();
+}

@@ -4,6 +4,7 @@ mod array;
 mod cues;
 mod echo;
 mod kernels;
+mod ringing;
 
 use super::testing::{dictate, hiss, silence};
 use super::whisper::Whisper;

@@ -22,6 +22,8 @@ use crate::config::hearing::HearingSettings;
 pub const STOP: &str = "Stop";
 /// It is always said over an echo, and is common enough to score well even in silence.
 const STOP_LENIENCY: f32 = 2.0;
+/// What is left of an echo scores up to -3. So a "stop" that did not sound like a person needs more.
+const UNMISTAKABLE_STOP: f32 = -2.0;
 /// The first stage's log-odds at which the recogniser is asked: a few times a minute among talkers.
 const WORTH_A_LOOK: f32 = -2.5;
 /// A sound from a new place is itself this much evidence.
@@ -155,7 +157,11 @@ impl Waker {
             Some(Verdict::Mention) => self.masks[0].extend_to(ear.now()),
             Some(Verdict::Absent) | None => {}
         }
-        (stop && self.hears_stop(&mut *audio, onset)).then_some(Call::Stop)
+        let is_a_person = ear.person.burst.is_some_and(|burst| burst.end > onset);
+        let is_stop = stop
+            && self.hears_stop(&mut *audio, onset)
+            && (is_a_person || audio.opens_with(STOP, UNMISTAKABLE_STOP) > UNMISTAKABLE_STOP);
+        is_stop.then_some(Call::Stop)
     }
 }
 
