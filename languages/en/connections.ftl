@@ -135,6 +135,7 @@ ntfy-test = This is a test. Jarvis can send you notifications here.
 telegram-welcome = This chat is paired with Jarvis. Write a request, or send a voice note.
 telegram-forwarded = I take requests only in your own words, so I have done nothing with that forwarded message.
 telegram-stale = That came while I was away, so I have done nothing. Send it again if you still want it.
+telegram-late = I couldn't send this at { $time }: { $text }
 telegram-not-words = I understand only text and voice notes.
 telegram-no-reply = I lost track of that request
 voice-note-too-long = A voice note can be up to { $seconds } seconds long.

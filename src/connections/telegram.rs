@@ -60,6 +60,19 @@ pub struct Press {
     pub data: Option<String>,
 }
 
+/// `text` in pieces of up to `most_bytes`, cut between words where it can be.
+pub fn pieces(mut text: &str, most_bytes: usize) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    while !text.trim().is_empty() {
+        let most = &text[..text.floor_char_boundary(most_bytes)];
+        let gap = most.rfind(char::is_whitespace).filter(|&at| at > 0 && most != text);
+        let piece;
+        (piece, text) = text.split_at(gap.unwrap_or(most.len()));
+        pieces.push(piece);
+    }
+    pieces
+}
+
 impl Bot<'_> {
     /// Its user name.
     pub async fn name(&self) -> Result<String> {
@@ -94,18 +107,10 @@ impl Bot<'_> {
     }
 
     /// Sends a text of any length. A piece is sent again only if Telegram turned it away for now.
-    pub async fn tell(
-        &self,
-        chat: i64,
-        mut text: &str,
-        buttons: &[(String, String)],
-    ) -> Result<()> {
-        while !text.trim().is_empty() {
-            let most = &text[..text.floor_char_boundary(MOST_BYTES)];
-            let gap = most.rfind(char::is_whitespace).filter(|&at| at > 0 && most != text);
-            let piece;
-            (piece, text) = text.split_at(gap.unwrap_or(most.len()));
-            let buttons = if text.trim().is_empty() { buttons } else { &[] };
+    pub async fn tell(&self, chat: i64, text: &str, buttons: &[(String, String)]) -> Result<()> {
+        let mut pieces = pieces(text, MOST_BYTES).into_iter();
+        while let Some(piece) = pieces.next() {
+            let buttons = if pieces.as_slice().is_empty() { buttons } else { &[] };
             match self.send(chat, piece, buttons).await {
                 Err(Trouble::Busy(Some(wait))) if wait <= LONGEST_WAIT => {
                     tokio::time::sleep(wait).await;

@@ -1,5 +1,6 @@
 //! Keeps up the links that the user has connected, and fires the routines that wait on them.
 
+mod forwarding;
 mod home;
 mod meetings;
 mod mqtt;

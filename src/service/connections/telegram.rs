@@ -7,7 +7,7 @@ use chrono::Utc;
 use futures_util::future::join_all;
 use tokio::sync::mpsc;
 
-use super::{Backoff, voice_note};
+use super::{Backoff, forwarding, voice_note};
 use crate::config::connections::TelegramSettings;
 use crate::connections::telegram::{Bot, Message, Press, Update};
 use crate::connections::{Result, Service, Trouble};
@@ -37,7 +37,7 @@ pub async fn serve(assistant: &Assistant, settings: Option<TelegramSettings>) {
     tokio::join!(
         poll(assistant, bot, &queues),
         join_all(chats),
-        forward(assistant, bot, &settings)
+        forwarding::run(assistant, bot, &settings)
     );
 }
 
@@ -65,17 +65,6 @@ async fn poll(assistant: &Assistant, bot: Bot<'_>, queues: &HashMap<i64, mpsc::S
             }
             Err(Trouble::Conflict) => backoff.failed(Trouble::Busy(Some(GIVE_WAY))).await,
             Err(trouble) => backoff.failed(trouble).await,
-        }
-    }
-}
-
-/// Passes on reminders and reports.
-async fn forward(assistant: &Assistant, bot: Bot<'_>, settings: &TelegramSettings) {
-    let mut outbox = assistant.world.connections.outbox.subscribe();
-    loop {
-        let Ok(text) = outbox.recv().await else { continue };
-        for &chat in settings.notify.iter().filter_map(|name| settings.chats.get(name)) {
-            logged(bot.tell(chat, &text, &[]).await);
         }
     }
 }

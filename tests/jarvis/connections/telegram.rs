@@ -19,6 +19,10 @@ struct State {
     sent: Vec<Value>,
     /// Whether the next message is turned away for a second.
     is_flooded: bool,
+    /// Whether every request is lost on its way.
+    is_down: bool,
+    /// Whether the next message is taken, and the answer lost.
+    is_mute: bool,
     voice: Vec<u8>,
 }
 
@@ -35,6 +39,7 @@ impl Telegram {
             let mut state = shared.0.lock().unwrap();
             let result = match path.split_once(&format!("/bot{TOKEN}/")).map(|(_, method)| method) {
                 None => return Some((401, json!({"ok": false, "description": "Unauthorized"}))),
+                Some(_) if state.is_down => return None,
                 Some("getMe") => json!({"username": "home_bot"}),
                 Some("getUpdates") => {
                     state
@@ -58,7 +63,7 @@ impl Telegram {
                 }
                 Some("sendMessage") => {
                     state.sent.push(fields.clone());
-                    json!({"message_id": 1})
+                    (!std::mem::take(&mut state.is_mute)).then(|| json!({"message_id": 1}))?
                 }
                 Some("answerCallbackQuery") => {
                     let reason = "Bad Request: query is too old and response timeout expired";
@@ -193,6 +198,30 @@ fn only_a_paired_chat_is_heard_and_its_buttons_confirm() {
         "nothing is done again"
     );
     assert!(!rig.log().contains("hush"));
+}
+
+#[test]
+fn a_reminder_outlasts_an_outage_and_is_never_sent_twice() {
+    let (rig, bot) = (Rig::new(), Telegram::start());
+    rig.configure(&format!(
+        "[connections.telegram]\nurl = '{}'\nchats = {{ Ada = {ADA} }}\nnotify = ['Ada']",
+        bot.api.address
+    ));
+    let mut keep_token = rig.command(crate::rig::JARVISCTL);
+    Ran::of(keep_token.args(["key", "set", "connection-telegram"]), TOKEN.as_bytes()).ok();
+    let _service = rig.start();
+    let next = || bot.next()["text"].as_str().unwrap().to_lowercase();
+
+    bot.state().is_down = true;
+    rig.ask("remind me in 1 second to stretch");
+    let tries = || bot.api.requests("getMe").len() + bot.api.requests("sendMessage").len();
+    eventually("it has met the outage", || tries() > 1);
+    rig.ask("remind me in 1 second to drink");
+    bot.state().is_flooded = true;
+    bot.state().is_mute = true;
+    bot.state().is_down = false;
+    assert!(next().contains("stretch"));
+    assert!(next().contains("drink"), "the one with no answer is not repeated");
 }
 
 #[test]
