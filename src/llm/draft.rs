@@ -48,6 +48,10 @@ impl Fragment {
 pub struct Draft<'a> {
     /// Whether the server has said that there is no more.
     pub complete: bool,
+    /// Whether the server stopped the model at a limit of tokens.
+    pub hit_limit: bool,
+    /// Whether the model is reasoning, of which the server may send nothing.
+    pub is_thinking: bool,
     wire: &'a Wire<'a>,
     speak: &'a mut (dyn FnMut(String) + Send),
     tags: Tags,
@@ -66,6 +70,8 @@ impl<'a> Draft<'a> {
         let (tags, opening, text, calls) = Default::default();
         Self {
             complete: false,
+            hit_limit: false,
+            is_thinking: false,
             wire,
             speak,
             tags,
@@ -127,7 +133,7 @@ impl<'a> Draft<'a> {
 
     /// Whether the model has run away.
     pub fn is_too_long(&self) -> bool {
-        self.bytes > MOST_BYTES || self.calls.len() > MOST_CALLS
+        self.hit_limit || self.bytes > MOST_BYTES || self.calls.len() > MOST_CALLS
     }
 
     /// Passes on whatever was held back.

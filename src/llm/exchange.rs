@@ -78,7 +78,7 @@ async fn stream(
             })?,
         };
         Fault::in_event(&event).map_or(Ok(()), Err)?;
-        let tokens = draft.tokens();
+        let (tokens, was_thinking) = (draft.tokens(), draft.is_thinking);
         server.protocol.read(&event, draft);
         if draft.is_too_long() {
             return Err(Fault::AnswerTooLong);
@@ -86,7 +86,9 @@ async fn stream(
         // Pings and empty events put off no deadline.
         if draft.complete {
             due = due.min(after(CLOSING));
-        } else if draft.tokens() > tokens {
+        } else if draft.is_thinking {
+            due = end;
+        } else if was_thinking || draft.tokens() > tokens {
             due = after(deadlines.next_token);
         }
     }

@@ -80,6 +80,11 @@ const NO_TOOLS: &[&str] = &[
     "tool calling is not supported",
     "`tool calling` is not supported",
     "function calling is not enabled",
+    // OpenAI's newer models reason by default, and this protocol then gives them no tools.
+    "function tools with reasoning_effort are not supported",
+    // DeepSeek and Kimi want their reasoning back with native calls, and Jarvis keeps none.
+    "in the thinking mode must be passed back",
+    "reasoning_content is missing in assistant tool call",
 ];
 const TOO_LONG: &[&str] = &[
     "context_length_exceeded",
@@ -129,6 +134,9 @@ mod tests {
             (400, "gemma3:1b does not support tools", Fault::NoTools),
             (404, "No endpoints found that support tool use", Fault::NoTools),
             (500, "tools param requires --jinja flag", Fault::NoTools),
+            (400, "Function tools with reasoning_effort are not supported for m", Fault::NoTools),
+            (400, "`reasoning_content` in the thinking mode must be passed back", Fault::NoTools),
+            (400, "reasoning_content is missing in assistant tool call message", Fault::NoTools),
             (400, "the request exceeds the available context size", Fault::PromptTooLong),
             (400, r#"{"code":"model_decommissioned"}"#, Fault::UnknownModel),
             (529, "overloaded_error", Fault::Outage),

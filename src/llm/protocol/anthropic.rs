@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::{Protocol, turns};
 use crate::config::chat::ModelSettings;
 use crate::llm::draft::{Draft, Fragment};
-use crate::llm::{Message, Prompt, ToolCall, ToolSpec, wire};
+use crate::llm::{Message, Prompt, ToolCall, ToolSpec, address, wire};
 
-/// A limit is required, and every model allows this one.
-const MOST_TOKENS: usize = 4096;
+/// A limit is required. Reasoning counts towards it, and most models reason by default.
+const MOST_TOKENS: usize = 16_384;
 
 pub struct Anthropic;
 
@@ -33,10 +33,12 @@ impl Protocol for Anthropic {
     }
 
     fn body(&self, model: &ModelSettings, prompt: &Prompt) -> Value {
+        // A local server may refuse a limit that its context has no room for.
+        let room = if address::is_hosted(model) { MOST_TOKENS } else { model.context / 4 };
         let mut body = json!({
             "model": model.name,
             "stream": true,
-            "max_tokens": MOST_TOKENS.min(model.context / 4),
+            "max_tokens": MOST_TOKENS.min(room),
             "messages": turns(prompt, "assistant", "content", blocks),
         });
         if !prompt.system.is_empty() {
@@ -69,6 +71,10 @@ impl Protocol for Anthropic {
         draft.reasoning(&delta["thinking"]);
         draft.text(&block["text"]);
         draft.text(&delta["text"]);
+        draft.is_thinking |= block["type"] == "thinking";
+        draft.is_thinking &= event["type"] != "content_block_stop";
+        let stop = delta["stop_reason"].as_str();
+        draft.hit_limit |= matches!(stop, Some("max_tokens" | "model_context_window_exceeded"));
         draft.complete |= event["type"] == "message_stop";
     }
 }

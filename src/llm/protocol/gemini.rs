@@ -64,7 +64,9 @@ impl Protocol for Gemini {
             }
         }
         let blocked = event["promptFeedback"]["blockReason"].is_string();
-        draft.complete |= blocked || candidate["finishReason"].is_string();
+        let finish = candidate["finishReason"].as_str();
+        draft.hit_limit |= matches!(finish, Some("MAX_TOKENS" | "CONTINUATION"));
+        draft.complete |= blocked || finish.is_some();
     }
 }
 

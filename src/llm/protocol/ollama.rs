@@ -51,6 +51,7 @@ impl Protocol for Ollama {
         draft.reasoning(&message["thinking"]);
         draft.text(&message["content"]);
         items(&message["tool_calls"]).for_each(|call| draft.call(openai::fragment(call)));
+        draft.hit_limit |= event["done_reason"] == "length";
         draft.complete |= event["done"] == true;
     }
 }

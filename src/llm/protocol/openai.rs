@@ -63,6 +63,7 @@ impl Protocol for OpenAi {
             draft.text(&part["text"]);
         }
         items(&delta["tool_calls"]).for_each(|call| draft.fragment(fragment(call)));
+        draft.hit_limit |= choice["finish_reason"] == "length";
         draft.complete |= choice["finish_reason"].as_str().is_some_and(|reason| !reason.is_empty());
     }
 }

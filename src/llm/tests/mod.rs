@@ -96,6 +96,7 @@ fn sample(api: Api) -> Reply {
             delta(2, json!({ "partial_json": "\"Oslo\"}" })),
             block(3, "b"),
             delta(3, json!({ "partial_json": rome.to_string() })),
+            json!({ "type": "message_delta", "delta": { "stop_reason": "tool_use" } }),
             json!({ "type": "message_stop" }),
         ]),
     }

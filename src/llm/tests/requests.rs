@@ -97,6 +97,13 @@ async fn history_from_another_model_is_made_acceptable() {
 }
 
 #[test]
+fn anthropic_is_left_room_to_reason_whatever_the_context() {
+    let model = ModelSettings::new("https://api.anthropic.com".into(), "m".into());
+    let most = protocol::of(Api::Anthropic).body(&model, &prompt())["max_tokens"].take();
+    assert!(most.as_u64().unwrap() > model.context as u64, "{most}");
+}
+
+#[test]
 fn names_that_would_clash_are_kept_apart() {
     let own = ["a.b_c", "a_b.c", "3d.é"];
     let tools = own.map(|name| ToolSpec { name: name.into(), ..prompt().tools.remove(0) });

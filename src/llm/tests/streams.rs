@@ -149,3 +149,33 @@ async fn an_answer_is_bounded_in_size_and_by_each_deadline() {
         assert_eq!(ask(&model(&script, Api::OpenAi), &prompt(), deadlines).await, Err(fault));
     }
 }
+
+#[tokio::test]
+async fn an_answer_that_the_server_cut_off_is_not_taken_for_whole() {
+    for (api, end, limit) in [
+        (Api::OpenAi, r#""stop""#, r#""length""#),
+        (Api::Ollama, r#""done":true"#, r#""done":true,"done_reason":"length""#),
+        (Api::Gemini, "STOP", "MAX_TOKENS"),
+        (Api::Anthropic, r#""stop_reason":"tool_use""#, r#""stop_reason":"max_tokens""#),
+    ] {
+        let cut = Reply::new(200, sample(api).body.replace(end, limit));
+        assert_eq!(outcome(api, cut).await, Err(Fault::AnswerTooLong), "{api:?}");
+    }
+}
+
+#[tokio::test]
+async fn reasoning_that_is_not_sent_is_held_only_to_the_last_deadline() {
+    let opens = json!({ "content_block": { "type": "thinking", "thinking": "" } });
+    let words = json!({ "delta": { "thinking": "Hm." } });
+    let closes = json!({ "type": "content_block_stop" });
+    let never = Duration::from_secs(86_400);
+    let deadlines = Deadlines { first_token: never, next_token: Duration::ZERO, total: never };
+    for (events, is_slow) in [([&opens, &words], false), ([&opens, &closes], true)] {
+        let reply = Reply { hangs: true, ..Reply::events(&events.map(Value::clone)) };
+        let script = Script::play(9, &[reply]).await;
+        let (model, prompt) = (model(&script, Api::Anthropic), prompt());
+        let patience = if is_slow { Duration::from_secs(60) } else { Duration::from_millis(500) };
+        let ended = tokio::time::timeout(patience, ask(&model, &prompt, deadlines)).await;
+        assert_eq!(ended.ok(), is_slow.then_some(Err(Fault::Slow)));
+    }
+}
