@@ -1,4 +1,7 @@
-"""An MCP server from the protocol's own SDK: on stdio, or on HTTP if given a port and a token."""
+"""An MCP server from the protocol's own SDK: on stdio, or on HTTP if given a port and a token.
+
+Over HTTP, /modern takes only the protocol of 2026, and /legacy only those with a handshake.
+"""
 
 import json
 import os
@@ -62,10 +65,16 @@ def serve_http(port, token):
     app = server.streamable_http_app()
 
     async def guarded(scope, receive, send):
-        given = dict(scope.get("headers", [])).get(b"authorization", b"").decode()
+        headers = dict(scope.get("headers", []))
+        if (path := scope.get("path")) in ("/modern", "/legacy"):
+            is_modern = headers.get(b"mcp-protocol-version", b"") >= b"2026"
+            if is_modern != (path == "/modern"):
+                return await Response(status_code=400)(scope, receive, send)
+            scope = {**scope, "path": "/mcp"}
+        given = headers.get(b"authorization", b"").decode()
         admitted = scope["type"] != "http" or given == (token and f"Bearer {token}")
         refusal = Response(status_code=401, headers={"WWW-Authenticate": "Bearer"})
-        await (app if admitted else refusal)(scope, receive, send)
+        return await (app if admitted else refusal)(scope, receive, send)
 
     listener = socket.create_server(("127.0.0.1", int(port)))
     print(listener.getsockname()[1], flush=True)

@@ -116,7 +116,7 @@ fn each_bad_server_is_reported_and_costs_only_itself() {
         ("quitter", "command = ['sh', '-c', 'read line']", "it ended before it answered"),
         ("silent", "command = ['sleep', '600']", "it did not list its tools within"),
         ("ftp", "url = 'ftp://127.0.0.1'", "its url must be"),
-        ("website", &format!("url = '{}'", website.address), "cannot talk to it"),
+        ("netsite", &format!("url = '{}'", website.address), "cannot talk to it"),
     ];
     let bad = cases.map(|(name, rest, _)| format!("[[mcp]]\nname = {name:?}\n{rest}\n"));
     let _service = start(&rig, &(on_stdio("kitchen") + &bad.concat()), &["kitchen.add"]);
@@ -145,6 +145,19 @@ fn a_server_on_loopback_is_reached_with_no_proxy_even_after_it_restarts() {
     expect(call(&rig, "hall.add", sum.clone()), "unverified", "broke off");
     expect(call(&rig, "hall.add", sum), "failed", "couldn't reach hall");
     assert!(proxy.asked().is_empty());
+}
+
+#[test]
+fn a_server_may_speak_only_the_protocol_with_a_handshake_or_only_the_one_without() {
+    let rig = Rig::new();
+    let (_server, port) = serve_http(&rig, "0", "");
+    let only = |era| on_port(era, &port).replace("/mcp'", &format!("/{era}'"));
+    let tools = ["modern.add", "legacy.add"];
+    let _service = start(&rig, &(only("modern") + &only("legacy")), &tools);
+    for tool in tools {
+        await_tool(&rig, tool);
+        assert_eq!(answer(&rig, tool, json!({"first": 2, "second": 3})), "5");
+    }
 }
 
 #[test]
