@@ -160,14 +160,26 @@ impl Session {
     async fn synthesise(&mut self, request: &Value) -> Result<Vec<Frame>> {
         let (text, mut settings) = (request["text"].as_str().unwrap_or_default(), self.settings());
         check_text(text)?;
-        if let Some(name) = request["voice"]["name"].as_str() {
-            let voices = models::voices_on_disk(&self.assistant.paths.models);
-            ensure!(voices.iter().any(|voice| voice == name), "there is no such voice");
-            settings.speaking.voice = name.into();
-        }
+        let is_plain = request["text_format"].as_str().is_none_or(|format| format == "text");
+        ensure!(is_plain, "only plain text can be spoken");
+        let mut voices = self.voices(&settings).into_iter();
+        let wanted = &request["voice"];
+        let voice = match (wanted["name"].as_str(), wanted["language"].as_str()) {
+            (Some(name), _) => voices.find(|voice| voice == name),
+            (_, Some(tag)) => voices.find(|voice| Language::of(locale(voice)) == Language::of(tag)),
+            _ => Some(settings.speaking.voice.clone()),
+        };
+        settings.speaking.voice = voice.context("there is no such voice")?;
         let samples = self.assistant.studio.speak(text.into(), &settings).await?;
         ensure!(!samples.is_empty(), "there is nothing in the text to say");
         Ok(Frame::of_audio(&samples, MIXING_RATE))
+    }
+
+    /// The user's own comes first.
+    fn voices(&self, settings: &Settings) -> Vec<String> {
+        let mut voices = models::voices_on_disk(&self.assistant.paths.models);
+        voices.sort_by_key(|name| *name != settings.speaking.voice);
+        voices
     }
 
     fn info(&self) -> Value {
@@ -183,17 +195,12 @@ impl Session {
             Recogniser::Vosk => ("vosk".into(), settings.hearing.languages.clone()),
             _ => (format!("whisper-{}", settings.hearing.model), Language::all().collect()),
         };
-        let mut voices = models::voices_on_disk(&self.assistant.paths.models);
-        voices.sort_by_key(|name| *name != settings.speaking.voice);
-        let voice = |name: &String| {
-            let locale = Language::of(name).and(name.split('-').next()).unwrap_or("en");
-            artifact(name, json!({"languages": [locale]}))
-        };
+        let voice = |name: &String| artifact(name, json!({"languages": [locale(name)]}));
         let wake =
             json!({"languages": settings.hearing.languages, "phrase": settings.hearing.wake_word});
         json!({
             "asr": program("models", vec![artifact(&model, json!({"languages": languages}))]),
-            "tts": program("voices", voices.iter().map(voice).collect()),
+            "tts": program("voices", self.voices(&settings).iter().map(voice).collect()),
             "wake": program("models", vec![artifact(&wake_name(&settings), wake)]),
         })
     }
@@ -214,6 +221,11 @@ impl Sentry {
         self.samples += samples.len() as u64;
         woke
     }
+}
+
+/// Such as "en_GB".
+fn locale(voice: &str) -> &str {
+    Language::of(voice).and(voice.split('-').next()).unwrap_or("en")
 }
 
 fn wake_name(settings: &Settings) -> String {

@@ -19,13 +19,16 @@ fn a_weaker_machine_uses_it_and_a_bad_peer_costs_only_its_own_turn() {
     let (strong, weak) = (Rig::new(), Rig::new());
     let (_service, address) = start(&strong);
     let chunk = |format| format!("{{\"type\":\"audio-chunk\",\"data\":{{{format}}}}}\n");
+    let speak = |fields| format!("{{\"type\":\"synthesize\",\"data\":{{{fields}}}}}\n");
     for (bytes, reason) in [
         ("GET / HTTP/1.1\n".into(), "no Wyoming event"),
         ("{\"type\":\"audio-chunk\",\"payload_length\":1048577}\n".into(), "over 1 MiB"),
         ("{\"type\":\"audio-chunk\",\"payload_length\":100}\nshort".into(), "cut short"),
         (chunk(r#""rate":0,"width":2,"channels":1"#), "sample rate of 0 Hz"),
         (chunk(r#""rate":16000,"width":2,"channels":0"#), "1 to 8 channels"),
-        ("{\"type\":\"synthesize\",\"data\":{\"text\":\"...\"}}\n".into(), "nothing in the text"),
+        (speak(r#""text":"...","voice":{"language":"en-US"}"#), "nothing in the text"),
+        (speak(r#""text":"Habari","voice":{"language":"sw"}"#), "no such voice"),
+        (speak(r#""text":"<speak>Hello</speak>","text_format":"ssml""#), "only plain text"),
     ] {
         let (mut peer, mut answer) = (TcpStream::connect(&address).unwrap(), String::new());
         peer.write_all(bytes.as_bytes()).unwrap();
