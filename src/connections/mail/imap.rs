@@ -18,6 +18,8 @@ const FIRST_SEARCHED: u32 = 200;
 /// Attachments come after the text, so this much of a message is enough.
 const MOST_BYTES: usize = 256 << 10;
 const LONGEST_SEARCH: usize = 200;
+/// The codes of refusals that say nothing against the password (RFC 5530).
+const PASSING: [&str; 4] = ["[UNAVAILABLE]", "[INUSE]", "[LIMIT]", "[SERVERBUG]"];
 
 pub struct Inbox {
     session: Session<Stream>,
@@ -68,7 +70,7 @@ impl Inbox {
             }
         };
         let mut session = match session.map_err(|(error, _)| error) {
-            Err(Error::No(reason)) if !reason.to_uppercase().contains("UNAVAILABLE") => {
+            Err(Error::No(reason)) if !is_passing(&reason) => {
                 access.refused(Service::Mail).await;
                 return Err(Trouble::Denied);
             }
@@ -116,11 +118,18 @@ impl Inbox {
 
     /// The library's own search takes a refusal for an empty result.
     async fn search(&mut self, criteria: &str) -> Result<Vec<u32>> {
-        self.session.run_command(format!("UID SEARCH {criteria}")).await?;
+        // Each line after the first opens with a literal, which the server has to ask for.
+        let mut lines = criteria.split("\r\n");
+        let first = lines.next().unwrap_or_default();
+        self.session.run_command(format!("UID SEARCH {first}")).await?;
         let mut uids = Vec::new();
         loop {
             let response = self.session.read_response().await.map_err(Error::Io)?;
             match response.ok_or(Trouble::UNREACHABLE)?.parsed() {
+                Response::Continue { .. } => {
+                    let line = lines.next().ok_or(Trouble::UNREADABLE)?;
+                    self.session.run_command_untagged(line).await?;
+                }
                 Response::MailboxData(MailboxDatum::Search(found)) => uids.extend(found),
                 Response::Done { status: Status::Ok, .. } => return Ok(uids),
                 Response::Done { .. } => return Err(Trouble::Said(crate::say!("mail-no-search"))),
@@ -150,6 +159,10 @@ impl Inbox {
         }
         Ok(())
     }
+}
+
+fn is_passing(refusal: &str) -> bool {
+    PASSING.iter().any(|code| refusal.to_uppercase().contains(code))
 }
 
 async fn greeted(address: &str) -> Result<Client<Stream>> {
@@ -190,7 +203,7 @@ fn string(text: &str) -> String {
         text if text.is_ascii() => {
             format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
         }
-        text => format!("{{{}+}}\r\n{text}", text.len()),
+        text => format!("{{{}}}\r\n{text}", text.len()),
     }
 }
 

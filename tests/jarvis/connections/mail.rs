@@ -1,12 +1,15 @@
 //! Mail, with Dovecot and aiosmtpd, and contacts from Radicale and from a file.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
 use chrono::{TimeDelta, Utc};
 use serde_json::json;
 
 use super::api::OAuth;
 use super::servers::{MailServers, PASSWORD, Radicale};
 use super::{CERTIFICATE, calendar};
-use crate::rig::{JARVIS, Model, Rig, calls, eventually, says};
+use crate::rig::{JARVIS, JARVISCTL, Model, Ran, Rig, calls, eventually, says};
 
 fn letter(from: &str, subject: &str, rest: &str) -> String {
     let (arrived, date) = (Utc::now().format("%a %b %e %T %Y"), Utc::now().to_rfc2822());
@@ -33,7 +36,7 @@ fn inbox() -> Vec<u8> {
     letters.concat().into()
 }
 
-fn connect(rig: &Rig, imap: &str, smtp: &str, password: &str) -> crate::rig::Ran {
+fn connect(rig: &Rig, imap: &str, smtp: &str, password: &str) -> Ran {
     rig.connect(&["mail"], &["password", "Ada <ada@example.org>", imap, smtp, "", password])
 }
 
@@ -135,11 +138,7 @@ fn mail_is_read_without_a_trace_and_sent_once_after_a_yes() {
 
     rig.write(".config/jarvis/keys/connection-mail", "stale");
     rig.play("any new mail -> I can't find the password or token for the mail server.…");
-    crate::rig::Ran::of(
-        rig.command(crate::rig::JARVISCTL).args(["key", "set", "connection-mail"]),
-        b"stale one\n",
-    )
-    .ok();
+    Ran::of(rig.command(JARVISCTL).args(["key", "set", "connection-mail"]), b"stale one\n").ok();
     rig.play("any new mail -> The mail server refused my login, which may have expired. Run jarvisctl connect mail.");
     servers.dovecot.take().unwrap().terminate();
     rig.play("any new mail -> I can't reach the mail server. The network may be down.");
@@ -235,4 +234,41 @@ fn cards_are_read_in_any_usual_encoding_up_to_a_limit() {
     );
     std::fs::File::create(rig.path("cards/huge.vcf")).unwrap().set_len(101_000_000).unwrap();
     rig.play("what is the email address of Jürgen -> …its files hold over 100 megabytes.");
+}
+
+/// Dovecot has every extension, and is never busy.
+#[test]
+fn a_plain_imap_server_is_searched_and_a_busy_one_is_not_blamed_on_the_password() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (rig, address) = (Rig::new(), listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for (mut client, is_busy) in listener.incoming().flatten().zip([true, false]) {
+            let mut lines = BufReader::new(client.try_clone().unwrap()).lines();
+            write!(client, "* OK IMAP4rev1\r\n").unwrap();
+            while let Some(Ok(line)) = lines.next() {
+                if line.ends_with('}') && !line.ends_with("+}") {
+                    write!(client, "+ Go on\r\n").unwrap();
+                    assert_eq!(lines.next().unwrap().unwrap().to_lowercase(), "jürgen");
+                }
+                let (tag, command) = line.split_once(' ').unwrap();
+                let answer = match command {
+                    _ if is_busy => format!("{tag} NO [LIMIT] Too many connections"),
+                    _ if command.ends_with("+}") => format!("{tag} BAD No such syntax"),
+                    _ if command.starts_with("EXAMINE") => format!("* 1 EXISTS\r\n{tag} OK Done"),
+                    _ => format!("{tag} OK Done"),
+                };
+                write!(client, "{answer}\r\n").unwrap();
+            }
+        }
+    });
+    rig.configure(&format!(
+        "[connections.mail]\naddress = 'ada@example.org'\nuser = 'ada'
+        imap = 'imap+plain://{address}'\nsmtp = 'smtp+plain://{address}'"
+    ));
+    Ran::of(rig.command(JARVISCTL).args(["key", "set", "connection-mail"]), b"secret").ok();
+    let _service = rig.start();
+    rig.play(
+        "any mail from Jürgen -> …Too many connections.
+        any mail from Jürgen -> I found no such mail in your inbox.",
+    );
 }
