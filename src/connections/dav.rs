@@ -74,9 +74,11 @@ impl Dav<'_> {
         };
         let given = transport::url(&self.account.url)?;
         let principal = match self.link(given.clone(), "current-user-principal").await {
-            Err(Trouble::Failure(_)) => {
+            // A web server may forbid at its root what it allows further down.
+            Err(first @ (Trouble::Failure(_) | Trouble::Denied)) => {
                 let usual = given.join(well_known).map_err(|_| Trouble::UNREADABLE)?;
-                self.link(usual, "current-user-principal").await?
+                let found = self.link(usual, "current-user-principal").await;
+                found.map_err(|second| if first == Trouble::Denied { first } else { second })?
             }
             found => found?,
         };
@@ -119,7 +121,9 @@ impl Dav<'_> {
         let read = |response: Node, url: Url| {
             let data =
                 text(response, "calendar-data").or_else(|| text(response, "address-data"))?;
-            let resource = Resource { url, etag: text(response, "getetag"), text: data + "\r\n" };
+            // XML turns CRLF into LF, and "undo" sends this text back.
+            let data = data.lines().flat_map(|line| [line, "\r\n"]).collect();
+            let resource = Resource { url, etag: text(response, "getetag"), text: data };
             Some(resource).filter(|found| found.url.origin() == collection.url.origin())
         };
         self.ask("REPORT", collection.url.clone(), "1", query, read).await

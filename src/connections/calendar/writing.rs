@@ -35,6 +35,20 @@ fn time(name: Property, instant: DateTime<Utc>, is_date: bool, zone: Option<&str
     }
 }
 
+/// It must be without a zone if the start of its `series` is (RFC 5545, 3.8.4.4).
+fn recurrence_id(series: &Component, original: DateTime<Utc>, is_date: bool) -> Entry {
+    let floats = series.property(&Property::Dtstart).is_some_and(|start| {
+        let value = start.values.first().and_then(|value| value.as_partial_date_time());
+        start.tz_id().is_none() && value.is_some_and(|value| value.tz_hour.is_none())
+    });
+    if is_date || !floats {
+        return time(Property::RecurrenceId, original, is_date, None);
+    }
+    let wall = original.with_timezone(&Local).naive_local().and_utc();
+    Entry::new(Property::RecurrenceId)
+        .with_value(PartialDateTime::from_naive_timestamp(wall.timestamp()))
+}
+
 fn set(component: &mut Component, entry: Entry) {
     component.entries.retain(|old| old.name != entry.name);
     component.entries.push(entry);
@@ -98,7 +112,7 @@ pub fn moved(text: &str, event: &Event, slot: Slot) -> Option<String> {
         let mut change = own.clone();
         let of_the_series = [Property::Rrule, Property::Rdate, Property::Exdate];
         change.entries.retain(|entry| !of_the_series.contains(&entry.name));
-        change.entries.push(time(Property::RecurrenceId, original, event.is_all_day, None));
+        change.entries.push(recurrence_id(&own, original, event.is_all_day));
         index = calendar.components.len();
         calendar.components.push(change);
         calendar.components[0].component_ids.push(index as u32);
@@ -151,4 +165,25 @@ pub fn completed(resource: &str) -> Option<String> {
     set(task, Entry::new(Property::Completed).with_value(PartialDateTime::now()));
     touch(task);
     Some(calendar.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::connections::events_between;
+
+    #[test]
+    fn a_moved_occurrence_is_named_with_a_zone_only_if_its_series_has_one() {
+        for time in ["20270321T090000", "20270321T090000Z"] {
+            let text = format!(
+                "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nDTSTART:{time}\nRRULE:FREQ=WEEKLY\nEND:VEVENT\nEND:VCALENDAR\n"
+            );
+            let start = "2027-03-20T00:00:00Z".parse().unwrap();
+            let span = start..start + TimeDelta::days(3);
+            let event = events_between(&text, &span).unwrap().0.remove(0);
+            let text = moved(&text, &event, Slot { start, end: start, is_all_day: false }).unwrap();
+            assert!(text.contains(&format!("RECURRENCE-ID:{time}\r\n")), "{text}");
+            assert_eq!(events_between(&text, &span).unwrap().0.len(), 1);
+        }
+    }
 }

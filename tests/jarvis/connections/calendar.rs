@@ -174,3 +174,38 @@ fn a_broken_calendar_hides_no_other_and_a_shared_one_refuses_changes() {
         add tea to my calendar tomorrow at 5 pm -> Added Tea…",
     );
 }
+
+#[test]
+fn a_server_is_found_behind_a_forbidden_root_and_is_sent_only_whole_line_endings() {
+    let lunch = file(&[event("a", &format!("SUMMARY:Lunch\nDTSTART:{}T120000Z", day(1)))]);
+    let (rig, saved) = (Rig::new(), std::sync::Mutex::new(lunch));
+    let server = Api::start(move |Request { path, body, .. }| {
+        let mut saved = saved.lock().unwrap();
+        let (href, properties) = match &**path {
+            "/" => return Some((403, ().into())),
+            "/dav/a/lunch" if body.is_empty() => return Some((200, saved.as_bytes().into())),
+            "/dav/a/lunch" if body.replace("\r\n", "").contains('\n') => {
+                return Some((415, ().into()));
+            }
+            "/dav/a/lunch" => {
+                saved.clone_from(body);
+                return Some((204, ().into()));
+            }
+            "/dav/a/" => ("lunch", format!("<calendar-data>{saved}</calendar-data>")),
+            _ => {
+                let links = ["current-user-principal", "calendar-home-set"]
+                    .map(|name| format!("<{name}><href>/dav/</href></{name}>"));
+                ("/dav/a/", links.concat() + "<resourcetype><calendar/></resourcetype>")
+            }
+        };
+        let response = format!("<response><href>{href}</href>{properties}</response>");
+        Some((207, format!("<multistatus>{response}</multistatus>").into_bytes().into()))
+    });
+    rig.connect(&["calendar"], &["password", &server.address, "ada", "secret", "", "", ""]).ok();
+    let _service = rig.start();
+    rig.play(
+        "move my lunch appointment to 4 -> Moved.…
+        undo -> Undone…
+        when is my lunch appointment -> Lunch tomorrow at 12:00 PM.",
+    );
+}
