@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use freedesktop_desktop_entry::{DesktopEntry, Iter, get_languages_from_env};
+use regex::{Captures, Regex};
 
 use super::Session;
 use super::windows::Window;
@@ -17,6 +19,8 @@ pub struct Application {
     pub aliases: Vec<String>,
     /// Its program and arguments.
     pub command: Vec<String>,
+    /// Where it must be run, or empty.
+    pub folder: String,
     /// What its windows may give as their application, in lower case.
     classes: Vec<String>,
 }
@@ -24,6 +28,9 @@ pub struct Application {
 /// These run other programs, and so say nothing of which application it is.
 const WRAPPERS: [&str; 8] =
     ["env", "sh", "bash", "flatpak", "snap", "python3", "java", "gapplication"];
+
+static FIELD_CODE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("%[%cikfFuUdDnNvm]").expect("the pattern is valid"));
 
 /// Each once. An entry in an earlier folder hides one with its id in a later one.
 pub async fn installed(session: &Session) -> Vec<Application> {
@@ -54,7 +61,8 @@ impl Application {
         if entry.type_() != Some("Application") || entry.hidden() || entry.no_display() {
             return None;
         }
-        let mut command = entry.parse_exec().ok()?;
+        let name = entry.name(locales)?;
+        let mut command = command(entry, &name)?;
         let program = Path::new(command.first()?)
             .file_name()?
             .to_str()
@@ -70,9 +78,10 @@ impl Application {
             command.splice(..0, ["x-terminal-emulator".into(), "-e".into()]);
         }
         Some(Self {
-            name: entry.name(locales)?.into(),
+            name: name.into(),
             aliases: kinds.chain(classes.clone()).collect(),
             command,
+            folder: entry.path().unwrap_or_default().into(),
             classes,
         })
     }
@@ -81,4 +90,22 @@ impl Application {
     pub fn owns(&self, window: &Window) -> bool {
         self.classes.contains(&window.application.to_lowercase())
     }
+}
+
+/// The words of `Exec`, with no file to open. The crate's own reading gets `%i` and `%%` wrong, and
+/// lacks the single quotes that GNOME and KDE accept.
+fn command(entry: &DesktopEntry, name: &str) -> Option<Vec<String>> {
+    let value = |code: &Captures| match &code[0] {
+        "%%" => "%".into(),
+        "%c" => name.into(),
+        "%k" => entry.path.to_string_lossy().into_owned(),
+        _ => String::new(),
+    };
+    let icon = entry.icon().filter(|icon| !icon.is_empty());
+    let expand = |word: String| match (icon, FIELD_CODE.replace_all(&word, value)) {
+        (Some(icon), _) if word == "%i" => vec!["--icon".into(), icon.into()],
+        (_, expanded) if expanded.is_empty() && !word.is_empty() => vec![],
+        (_, expanded) => vec![expanded.into()],
+    };
+    Some(shlex::split(entry.exec()?)?.into_iter().flat_map(expand).collect())
 }

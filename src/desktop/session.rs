@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
@@ -179,10 +179,17 @@ impl Session {
     /// Starts one of the user's programs, to outlive Jarvis. As a unit of its own it is free of
     /// Jarvis's sandbox, in which most would not run.
     pub async fn launch(&self, words: &[String]) -> Result<()> {
+        self.launch_in("", words).await
+    }
+
+    /// The same, in a `folder` other than the home folder.
+    pub async fn launch_in(&self, folder: &str, words: &[String]) -> Result<()> {
         let (program, arguments) = words.split_first().context("it names no program")?;
         let (path, home) = (self.program(program)?, self.variable("HOME").unwrap_or("/"));
+        let folder = Path::new(home).join(folder);
+        ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         if !self.has_systemd {
-            self.command(program)?.args(arguments).current_dir(home).process_group(0).spawn()?;
+            self.command(program)?.args(arguments).current_dir(folder).process_group(0).spawn()?;
             return Ok(());
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -197,7 +204,7 @@ impl Session {
             ("ExitType", "cgroup".into()),
             ("CollectMode", "inactive-or-failed".into()),
             ("Slice", "app.slice".into()),
-            ("WorkingDirectory", home.into()),
+            ("WorkingDirectory", folder.to_string_lossy().into_owned().into()),
         ];
         let others: &[(&str, &[(&str, Variant)])] = &[];
         self.proxy(SYSTEMD)

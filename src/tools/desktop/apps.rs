@@ -101,7 +101,7 @@ async fn open(Named { name }: Named, context: Context) -> Attempt {
     if let Some(window) = before.iter().flatten().rfind(|window| application.owns(window)) {
         return super::windows::arrange(&session, window, &application.name, Act::Focus).await;
     }
-    let started = session.launch(&application.command).await;
+    let started = session.launch_in(&application.folder, &application.command).await;
     started.map_err(|error| {
         fail(say!("app-unstarted", name = &application.name, reason = error.to_string()))
     })?;

@@ -58,6 +58,23 @@ fn an_application_is_opened_raised_arranged_and_closed() {
 }
 
 #[test]
+fn an_application_starts_in_its_folder_with_its_field_codes_filled_in() {
+    let rig = Rig::without_models();
+    rig.write("Games/maze", "printf '%s|' \"$@\" > ~/given; exec xterm -class Maze -e sleep 2");
+    let exec = r#"Exec=sh maze %i --title=%c 100%% 'a b' "" --url=%u %F %m"#;
+    let folder = rig.path("Games");
+    install(&rig, "Maze", "Maze", &format!("{exec}\nIcon=hedge\nPath={}", folder.display()));
+    install(&rig, "Lost", "Lost", "Exec=sh maze\nPath=/no/such/folder");
+    let _screen = Screen::start(&rig);
+    play(
+        &rig,
+        "open maze -> Opened Maze.
+        open lost -> I couldn't start Lost: there is no folder /no/such/folder.",
+    );
+    assert_eq!(read(&rig, "given"), "--icon|hedge|--title=Maze|100%|a b||--url=|");
+}
+
+#[test]
 fn a_file_or_a_site_goes_to_its_own_program_and_a_script_to_none() {
     let rig = Rig::without_models();
     rig.configure("[files]\nfolders = '~/Documents'");
