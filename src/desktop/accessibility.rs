@@ -164,11 +164,13 @@ impl Page {
         let text = Some(text.replace('\u{fffc}', "").trim().to_owned())
             .filter(|text| *text != name)
             .unwrap_or_default();
+        let is_control = PRESSABLE.contains(&number);
         Some(Element {
-            role: role?,
+            // GetRoleName is optional, and programs that use AccessKit lack it.
+            role: role.unwrap_or_else(|| if is_control { "control" } else { "text" }.into()),
             name: short_line(&name, 500),
             text,
-            is_control: PRESSABLE.contains(&number),
+            is_control,
             node: node.clone(),
         })
     }

@@ -97,6 +97,13 @@ fn a_window_is_read_pressed_and_pointed_at() {
                     button-press 959 767\nbutton-release 959 767\n";
     eventually("the window had it all", || read(&rig, "done").len() >= expected.len());
     assert_eq!(read(&rig, "done"), expected);
+
+    let mut bare = screen.command("/usr/bin/python3");
+    bare.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/jarvis/desktop/bare.py"));
+    let _bare = Process::spawn(&mut bare);
+    eventually("a program that names no roles is read", || {
+        rig.ask("read this window") == "Kettle. The water is hot."
+    });
 }
 
 #[test]
