@@ -40,7 +40,8 @@ enum Place {
     Backlight(PathBuf),
     /// A schema and its keys, whose values are a line each.
     GSettings(&'static str, &'static [&'static str]),
-    Switch(Proxy<'static>, &'static str),
+    /// It is on if all these properties are true. The first is the one to set.
+    Switch(Proxy<'static>, &'static [&'static str]),
     KdeColours,
     KdeWallpaper,
     KdeQuiet,
@@ -60,11 +61,12 @@ impl Setting {
             }
             Self::WiFi => Place::Switch(
                 proxy(&power::system().await?, NETWORK_MANAGER).await?,
-                "WirelessEnabled",
+                &["WirelessEnabled", "WirelessHardwareEnabled"],
             ),
-            Self::Bluetooth => {
-                Place::Switch(adapter().await.context("there is no Bluetooth adapter")?, "Powered")
-            }
+            Self::Bluetooth => Place::Switch(
+                adapter().await.context("there is no Bluetooth adapter")?,
+                &["Powered"],
+            ),
             Self::DarkMode if is_kde => Place::KdeColours,
             Self::Wallpaper if is_kde => Place::KdeWallpaper,
             Self::DoNotDisturb if is_kde => Place::KdeQuiet,
@@ -79,7 +81,7 @@ impl Setting {
                 Place::GSettings("org.gnome.desktop.notifications", &["show-banners"])
             }
             Self::DoNotDisturb if session.is_running(DUNST[0]).await => {
-                Place::Switch(session.proxy(DUNST).await?, "paused")
+                Place::Switch(session.proxy(DUNST).await?, &["paused"])
             }
             _ => bail!("only GNOME and KDE offer that"),
         })
@@ -99,11 +101,14 @@ impl Setting {
                 }
                 Ok(values.join("\n"))
             }
-            Place::Switch(proxy, name) => {
-                let value = proxy.get_property::<bool>(name).await.ok();
-                Ok(value
-                    .with_context(|| format!("{} does not offer that", proxy.destination()))?
-                    .to_string())
+            Place::Switch(proxy, names) => {
+                let mut is_on = true;
+                for name in names {
+                    let value = proxy.get_property::<bool>(name).await.ok();
+                    is_on &= value
+                        .with_context(|| format!("{} does not offer that", proxy.destination()))?;
+                }
+                Ok(is_on.to_string())
             }
             Place::KdeColours => {
                 let key =
@@ -143,7 +148,7 @@ impl Setting {
                     session.text("gsettings", &["set", schema, key, value]).await?;
                 }
             }
-            Place::Switch(proxy, name) => proxy.set_property(name, value == "true").await?,
+            Place::Switch(proxy, names) => proxy.set_property(names[0], value == "true").await?,
             Place::KdeColours => drop(session.text("plasma-apply-colorscheme", &[value]).await?),
             Place::KdeQuiet => drop(
                 session

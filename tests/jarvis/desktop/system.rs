@@ -62,6 +62,11 @@ fn switches_are_read_back_and_wifi_goes_off_only_on_a_yes() {
     let paused = "busctl --user get-property org.freedesktop.Notifications /org/freedesktop/Notifications org.dunstproject.cmd0 paused";
     assert_eq!([bluetooth().trim(), &screen.shell(paused)], ["b true"; 2]);
     play(&rig, "turn on dark mode -> I can't do that here: only GNOME and KDE offer that.");
+
+    play(&rig, "turn on the wifi -> Wi-Fi is on.");
+    let set = ["set-property", MANAGER, "/org/freedesktop/NetworkManager", MANAGER];
+    system(&rig, &[&set[..], &["WirelessHardwareEnabled", "b", "false"]].concat()).ok();
+    play(&rig, "is the Wi-Fi on -> Wi-Fi is off.");
 }
 
 #[test]
