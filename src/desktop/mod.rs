@@ -13,6 +13,7 @@ pub mod power;
 mod session;
 pub mod settings;
 pub mod sight;
+pub mod subtitles;
 pub mod windows;
 pub mod x11;
 

@@ -32,9 +32,10 @@ pub async fn play(session: &Session, source: &str) -> Result<String> {
             .await;
     let (events, mut commands) = stream.context(UNPLAYABLE)?.into_split();
     commands.write_all(line(json!(["observe_property", 1, "time-pos"])).as_bytes()).await?;
-    let mut events = BufReader::new(events).lines();
-    while let Ok(Some(event)) = events.next_line().await {
-        match &serde_json::from_str::<Value>(&event)?["data"] {
+    let mut events = BufReader::new(events).split(b'\n');
+    while let Ok(Some(event)) = events.next_segment().await {
+        // mpv passes on a title's bytes, whatever their encoding.
+        match &serde_json::from_str::<Value>(&String::from_utf8_lossy(&event))?["data"] {
             Value::Number(_) => {
                 commands.write_all(line(json!(["get_property", "media-title"])).as_bytes()).await?
             }

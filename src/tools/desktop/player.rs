@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::apps::Site;
 use super::{cannot, session};
 use crate::desktop::abilities::Ability;
-use crate::desktop::mpv;
+use crate::desktop::{mpv, subtitles};
 use crate::files::{Folders, tidy};
 use crate::language::{passages, wording};
 use crate::say;
@@ -113,25 +113,10 @@ async fn stream(Site { url }: Site, context: Context) -> Attempt {
 
 async fn summarise(Site { url }: Site, context: Context) -> Attempt {
     let (session, address) = (session(&context).await?, permitted(&url, &context).await?);
-    session.program("yt-dlp").map_err(cannot)?;
-    let folder = tempfile::tempdir().map_err(|error| cannot(error.into()))?;
-    let options = "--ignore-config --no-playlist --playlist-items 1 --skip-download --write-subs --write-auto-subs \
-                   --sub-langs en,en-orig,en-GB,en-US --sub-format vtt --output video --paths";
-    let path = folder.path().to_string_lossy();
-    // It may fail for one language, and still have another.
-    session
-        .output(
-            "yt-dlp",
-            &Vec::from_iter(options.split_whitespace().chain([&*path, "--", &address])),
-        )
-        .await
-        .ok();
-    let file = folder.path().read_dir().into_iter().flatten().flatten().next();
-    let vtt = file.and_then(|file| std::fs::read_to_string(file.path()).ok());
-    let text = vtt
-        .map(|vtt| spoken_words(&vtt))
-        .filter(|text| !text.is_empty())
-        .ok_or_else(|| fail(say!("no-subtitles")))?;
+    let text = subtitles::fetch(&session, &address).await.map_err(cannot)?;
+    if text.is_empty() {
+        return Err(fail(say!("no-subtitles")));
+    }
     let (whole, count) = (text.clone(), if context.caller == Caller::Model { 40 } else { 3 });
     let main = crate::background::run(move || passages::main_sentences(&whole, count))
         .await
@@ -147,18 +132,4 @@ async fn summarise(Site { url }: Site, context: Context) -> Attempt {
             text = wording::short_line(if main.is_empty() { &text } else { &main }, 700)
         )),
     })
-}
-
-/// The words of a WebVTT file. Automatic captions repeat each line as they roll, and it is kept once.
-fn spoken_words(vtt: &str) -> String {
-    let (tags, vtt) =
-        (regex::Regex::new("<[^>]*>").expect("the pattern is valid"), vtt.replace('\r', ""));
-    let cues = vtt
-        .split("\n\n")
-        .flat_map(|cue| cue.lines().skip_while(|line| !line.contains("-->")).skip(1));
-    let plain =
-        |line| wording::one_line(&html_escape::decode_html_entities(&tags.replace_all(line, "")));
-    let mut lines: Vec<String> = cues.map(plain).filter(|line| !line.is_empty()).collect();
-    lines.dedup();
-    lines.join(" ")
 }

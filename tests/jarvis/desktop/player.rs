@@ -45,6 +45,8 @@ fn mpv_plays_a_search_a_file_and_an_address_and_seeks() {
         ),
     );
     assert_eq!(server.asked()[0], "/radio.wav");
+    let latin_1 = format!("play {}/caf%E9.wav", server.address);
+    assert_eq!(rig.ask(&latin_1), "Playing caf\u{fffd}.wav.");
     ask_mpv(json!(["quit"]));
 }
 
@@ -57,11 +59,16 @@ fn a_video_is_summed_up_from_its_subtitles() {
     ]
     .map(cue);
     let server = Server::raw(move |path, client| match path {
-        "/talk" => {
-            let page = "<title>Bees</title><video src=v.mp4><track kind=subtitles srclang=en src=s.vtt></video>";
+        "/talk" | "/long" => {
+            // The first language fails, as YouTube's translations often do.
+            let page = format!(
+                "<title>Bees</title><video src=v.mp4><track kind=subtitles srclang=en src=gone.vtt>\
+                 <track kind=subtitles srclang=en-GB src={path}.vtt></video>"
+            );
             Server::send(client, "200 OK\r\nContent-Type: text/html", page.as_bytes())
         }
-        "/s.vtt" => {
+        "/long.vtt" => Server::send(client, "200 OK", &vec![b'\n'; 10_000_001]),
+        "/talk.vtt" => {
             Server::send(client, "200 OK", format!("WEBVTT\n\n{}", cues.concat()).as_bytes())
         }
         _ => Server::send(client, "404 No", b""),
@@ -81,4 +88,5 @@ fn a_video_is_summed_up_from_its_subtitles() {
         "From its subtitles: Bees dance to show the hive where the flowers are."
     );
     assert_eq!(summary("none"), "I couldn't get English subtitles for that video.");
+    assert_eq!(summary("long"), "I can't do that here: its subtitles are over 10 megabytes.");
 }
