@@ -73,6 +73,8 @@ pub enum Answer {
     Given(String),
     /// It says that it failed.
     Refused(String),
+    /// Jarvis did not call it, and says why in its own words.
+    Declined(String),
     /// It never got the call.
     Unreached(String),
     /// It may have acted before it broke off.
@@ -145,6 +147,7 @@ async fn call(provider: &dyn Provider, tool: &str, arguments: Arguments) -> Outc
     let (status, reply, text) = match answer {
         Answer::Given(text) => (Status::Unverified, say!("extension-answered", name = name), text),
         Answer::Refused(text) => (Status::Failed, say!("extension-refused", name = name), text),
+        Answer::Declined(reply) => (Status::Failed, reply, String::new()),
         Answer::Unreached(why) => (Status::Failed, say!("extension-unreached", name = name), why),
         Answer::Lost(why) => (Status::Unverified, say!("extension-lost", name = name), why),
     };
