@@ -15,6 +15,8 @@ const SECONDS: u64 = 15;
 const MOST_MEMORY: u64 = 512 << 20;
 const LARGEST_FILE: u64 = 64 << 20;
 const MOST_PROCESSES: u64 = 64;
+/// Of all the files in a folder that lasts.
+pub const MOST_KEPT_MIB: u64 = 256;
 /// Where the sandbox has the code, and its own folder.
 const CODE: &str = "/code";
 const WORK: &str = "/work";
@@ -133,6 +135,11 @@ async fn finish(
         Group::spawn(&mut command).with_context(|| format!("cannot start {}", words[0]))?;
     let ended = tokio::time::timeout(Duration::from_secs(SECONDS), plugin::finish(process, input));
     ended.await.map_err(|_| anyhow!("it was stopped after {SECONDS} seconds"))?
+}
+
+/// Whether the files in `folder` can be counted, and are few and small enough to keep. This blocks.
+pub fn has_room(folder: &Path) -> bool {
+    crate::files::size(folder).is_ok_and(|size| size <= MOST_KEPT_MIB << 20)
 }
 
 /// All that it printed.

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 
-const MOST_ENTRIES: usize = 20_000;
+/// The most files and folders that are walked at once.
+pub const MOST_ENTRIES: usize = 20_000;
 /// Two writes can have one time, so a small file's content counts too.
 const LARGEST_READ: u64 = 64 << 10;
 

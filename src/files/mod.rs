@@ -10,5 +10,5 @@ pub mod tidy;
 mod transfer;
 
 pub use self::batch::{Batch, Step};
-pub use self::fingerprint::size;
+pub use self::fingerprint::{MOST_ENTRIES, size};
 pub use self::folders::{Folders, name};

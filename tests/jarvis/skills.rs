@@ -98,6 +98,32 @@ fn a_skill_reaches_no_file_bus_or_server_but_those_it_was_granted() {
 }
 
 #[test]
+fn a_skill_that_keeps_too_much_is_not_run_and_loses_nothing() {
+    let rig = quick_rig();
+    let _service = rig.start();
+    write_probe(&rig, "hoard", "keeps = true");
+    install(&rig, &["hoard"], "y").ok();
+    await_tool(&rig, "hoard.try");
+    let write = |name| call(&rig, "hoard.try", json!({"how": "write", "target": name}));
+    let folder = rig.path(".local/share/jarvis/skills/hoard");
+    write("first");
+    let heap = std::fs::File::create(folder.join("heap")).unwrap();
+    heap.set_len(256 << 20).unwrap();
+
+    let refusal = format!(
+        "I didn't run hoard, since it keeps over 256 MiB or 20000 files. Nothing is deleted. \
+         To use it again, move some out of {}.",
+        folder.display()
+    );
+    assert_eq!(write("second"), ("failed".into(), refusal));
+    let kept = || ["first", "heap", "second"].map(|name| folder.join(name).exists());
+    assert_eq!(kept(), [true, true, false]);
+    heap.set_len(255 << 20).unwrap();
+    write("second");
+    assert_eq!(kept(), [true; 3]);
+}
+
+#[test]
 fn a_script_has_limits_and_a_host_command_waits_for_a_person() {
     let rig = quick_rig();
     let service = rig.start_with(rig.command(JARVIS).env("HOME_ASSISTANT_TOKEN", "swordfish"));

@@ -3,7 +3,6 @@
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::process::Output;
 
 use anyhow::{Context, Result, bail, ensure};
 use futures_util::FutureExt;
@@ -17,7 +16,7 @@ use crate::config::paths::Paths;
 use crate::extensions::jobs::{self, Sandboxed};
 use crate::extensions::provider::{Answer, Confinement, Listing, Provider};
 use crate::tools::Arguments;
-use crate::{user_files, web};
+use crate::{files, say, user_files, web};
 
 /// With this exit status, a program asks for the address that it has printed.
 const WANTS_A_PAGE: i32 = 10;
@@ -49,11 +48,22 @@ impl Program {
         self.manifest.as_ref().map_err(|problem| anyhow::anyhow!("{MANIFEST}: {problem}"))
     }
 
-    async fn run(&self, tool: &str, mut arguments: Arguments) -> Result<Output> {
+    async fn run(&self, tool: &str, mut arguments: Arguments) -> Result<Answer> {
         let (Manifest { program, access, .. }, scratch) = (self.manifest()?, tempfile::tempdir()?);
         let own = Paths::from_environment()?.data.join("skills").join(&self.area);
         let folder = if access.keeps { &own } else { scratch.path() };
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        // Checked before a run and not after it, since no file of the user's may be deleted.
+        let kept = folder.to_owned();
+        if !tokio::task::spawn_blocking(move || jobs::has_room(&kept)).await? {
+            return Ok(Answer::Declined(say!(
+                "extension-full",
+                name = &self.area,
+                mebibytes = jobs::MOST_KEPT_MIB,
+                files = files::MOST_ENTRIES,
+                folder = folder.to_string_lossy()
+            )));
+        }
         let readable: Vec<_> =
             access.reads.iter().map(|folder| mount(folder)).collect::<Result<_>>()?;
         let job = Sandboxed {
@@ -66,8 +76,12 @@ impl Program {
         let mut fetched = Arguments::new();
         for _ in 0..=MOST_FETCHES {
             let output = job.run(Value::from(arguments.clone()).to_string()).await?;
-            if output.status.code() != Some(WANTS_A_PAGE) {
-                return Ok(output);
+            match output.status.code() {
+                Some(WANTS_A_PAGE) => {}
+                Some(0) => {
+                    return Ok(Answer::Given(String::from_utf8_lossy(&output.stdout).into()));
+                }
+                _ => return Ok(Answer::Refused(jobs::printed(&output))),
             }
             let address = String::from_utf8_lossy(&output.stdout).trim().to_owned();
             let host = reqwest::Url::parse(&address)?.host_str().unwrap_or_default().to_owned();
@@ -119,13 +133,8 @@ impl Provider for Program {
     }
 
     fn call<'a>(&'a self, tool: &'a str, arguments: Arguments) -> BoxFuture<'a, Answer> {
-        let answer = |ran: Result<Output>| match ran {
-            Ok(output) if output.status.success() => {
-                Answer::Given(String::from_utf8_lossy(&output.stdout).into())
-            }
-            Ok(output) => Answer::Refused(jobs::printed(&output)),
-            Err(error) => Answer::Lost(format!("{error:#}")),
-        };
+        let answer =
+            |ran: Result<Answer>| ran.unwrap_or_else(|error| Answer::Lost(format!("{error:#}")));
         self.run(tool, arguments).map(answer).boxed()
     }
 }
