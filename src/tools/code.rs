@@ -12,11 +12,10 @@ use super::{Assent, Attempt, Context, Effect, Outcome, Status, Tool, blocking, d
 use crate::config::paths::Paths;
 use crate::extensions::clipped;
 use crate::extensions::jobs::{self, Sandboxed};
-use crate::{files, say};
+use crate::say;
 
 const LONGEST_SCRIPT: usize = 64 << 10;
 const LONGEST_COMMAND: usize = 1000;
-const MOST_KEPT: u64 = 256 << 20;
 const LONGEST_OUTPUT: usize = 16 << 10;
 
 pub fn tools() -> Vec<Tool> {
@@ -93,7 +92,7 @@ async fn in_the_sandbox(
     };
     let output = job.run(String::new()).await?;
     blocking(move || {
-        let fits = files::size(folder.path()).is_ok_and(|size| size <= MOST_KEPT);
+        let fits = jobs::has_room(folder.path());
         anyhow::ensure!(fits, "its files were too many or too large to keep");
         let has_files = folder.path().read_dir()?.next().is_some();
         Ok((output, has_files.then(|| folder.keep())))
