@@ -8,11 +8,11 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Attempt, Context, Effect, Outcome, Tool, blocking, done, fail, names, routine};
+use super::{Attempt, Context, Effect, Outcome, Tool, done, fail, names, routine};
 use crate::language::{self, wording};
 use crate::routines::Step;
 use crate::say;
-use crate::web::Failure;
+use crate::web::{self, Failure};
 
 const READ_AT_ONCE: usize = 4;
 const MOST_FROM_A_FEED: usize = 200;
@@ -130,8 +130,7 @@ async fn gather(topic: Option<&str>, context: &Context) -> Result<News, Outcome>
 
 async fn read(feed: &str, context: &Context) -> Result<Vec<String>, Failure> {
     let body = context.world.web.get(feed, &[]).await?;
-    let feed = blocking(move || feed_rs::parser::parse(&body[..])).await;
-    let entries = feed.map_err(|_| Failure::Unreadable)?.entries;
+    let entries = web::feed::entries(body).await?;
     Ok(entries.iter().filter_map(headline).take(MOST_FROM_A_FEED).collect())
 }
 
@@ -139,7 +138,7 @@ async fn read(feed: &str, context: &Context) -> Result<Vec<String>, Failure> {
 fn headline(entry: &Entry) -> Option<String> {
     let plain = |text: &String| {
         let text = html_escape::decode_html_entities(&MARKUP.replace_all(text, " ")).into_owned();
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = wording::one_line(&text);
         let cut = text.floor_char_boundary(LONGEST_HEADLINE);
         let cut = if cut < text.len() { text[..cut].rfind(' ').unwrap_or(cut) } else { cut };
         Some(wording::sentence(&text[..cut])).filter(|text| !text.is_empty())

@@ -28,7 +28,8 @@ fn explain(problem: Problem) -> Problem {
     }
 }
 
-fn hits(html: &str) -> Result<Vec<Hit>, Problem> {
+/// The results in the page `html`.
+pub fn hits(html: &str) -> Result<Vec<Hit>, Problem> {
     let page = markup::parse(html)?;
     if page.select("#challenge-form").exists() {
         return Err(Problem::Blocked);

@@ -4,6 +4,7 @@ pub mod address;
 mod article;
 pub mod document;
 mod duckduckgo;
+pub(crate) mod feed;
 mod guarded;
 mod markup;
 pub mod page;
@@ -16,6 +17,8 @@ use std::time::Duration;
 
 use reqwest::{Client, ClientBuilder, Response, Url};
 
+#[doc(hidden)]
+pub use self::duckduckgo::hits as duckduckgo_hits;
 pub use self::guarded::permitted_sockets;
 pub use self::markup::decode;
 pub use self::problem::Problem;

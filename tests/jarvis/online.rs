@@ -152,6 +152,26 @@ fn the_news_by_topic_and_only_what_is_new() {
 }
 
 #[test]
+fn a_feed_that_would_break_its_parser_or_a_terminal_spoils_no_other() {
+    let server = Server::start(|path| {
+        let media = r#"xmlns="http://search.yahoo.com/mrss/""#;
+        let item = match path {
+            "/deep" => format!("<content {media}>{}", "<content>".repeat(200_000)),
+            "/long" => format!(r#"<text {media} start="{}">Hello</text>"#, "9".repeat(30)),
+            _ => "<title>Rain\u{1b}at\0noon</title>".into(),
+        };
+        (200, format!(r#"<rss version="2.0"><channel><item>{item}</item></channel></rss>"#).into())
+    });
+    let (rig, at) = (Rig::without_models(), &server.address);
+    rig.configure(&format!("[news]\ntop = ['{at}/deep', '{at}/long', '{at}/signs']"));
+    let _service = rig.start();
+    assert_eq!(
+        rig.ask("what's the news"),
+        "The headlines: Rain at noon. The news feed at 127.0.0.1 sent something that I can't read."
+    );
+}
+
+#[test]
 fn no_network_gets_a_reason() {
     let rig = Rig::new();
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
