@@ -1,51 +1,22 @@
 //! What a chat model sends, from a server on loopback.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use jarvis::config::chat::{Api, ModelSettings, ToolStyle, Work};
 use jarvis::llm::{Answer, Ladder, Message, Progress, Prompt, ToolSpec};
 use jarvis::tasks::{evidence, replies};
 use serde_json::json;
 
-use crate::wait;
-
-static RESPONSE: Mutex<String> = Mutex::new(String::new());
-static ADDRESS: LazyLock<String> = LazyLock::new(|| {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}/v1", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for client in listener.incoming().flatten() {
-            std::thread::spawn(move || serve(&client));
-        }
-    });
-    address
-});
-
-fn serve(mut client: &TcpStream) -> io::Result<()> {
-    let mut input = BufReader::new(client);
-    while !input.fill_buf()?.is_empty() {
-        let head = (&mut input).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-        let lengths =
-            head.filter_map(|line| line.strip_prefix("content-length: ")?.parse::<u64>().ok());
-        let length = lengths.sum();
-        io::copy(&mut (&mut input).take(length), &mut io::sink())?;
-        let response = RESPONSE.lock().unwrap().clone();
-        client.write_all(response.as_bytes())?;
-    }
-    Ok(())
-}
+use crate::{server, wait};
 
 /// The words of an answer are those that were spoken on the way.
 fn ask(api: Api, status: u16, body: &str) -> Option<Answer> {
     static LADDER: LazyLock<Ladder> = LazyLock::new(Ladder::default);
-    *RESPONSE.lock().unwrap() =
-        format!("HTTP/1.1 {status} \r\ncontent-length: {}\r\n\r\n{body}", body.len());
+    let address = server::answering(status, body.as_bytes());
     let models = [ModelSettings {
         api: Some(api),
         tools: Some(ToolStyle::Native),
-        ..ModelSettings::new(ADDRESS.clone(), "model".into())
+        ..ModelSettings::new(format!("{address}/v1"), "model".into())
     }];
     let tool = ToolSpec { name: "sky.look_up".into(), purpose: "Looks.".into(), schema: json!({}) };
     let messages = vec![Message::User("Hello".into())];

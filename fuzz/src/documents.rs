@@ -1,9 +1,11 @@
-//! What strangers write: calendars, mail, pages and documents.
+//! What strangers write: calendars, mail, pages, documents and subtitles.
 
 use std::io::{Cursor, Write};
 
 use chrono::{TimeDelta, TimeZone, Utc};
 use jarvis::connections::{self, Letter};
+use jarvis::desktop::subtitles::spoken_words;
+use jarvis::language::wording;
 use jarvis::web::document::{self, Document, Format};
 use zip::write::SimpleFileOptions;
 
@@ -60,4 +62,11 @@ pub fn word(xml: &[u8]) {
     archive.start_file("word/document.xml", stored).unwrap();
     archive.write_all(xml).unwrap();
     document::word::text(archive.finish().unwrap().get_ref()).ok();
+}
+
+/// The words are one plain line, whichever way the file's lines end.
+pub fn subtitles(text: &str) {
+    let words = spoken_words(text);
+    assert_eq!(words, wording::one_line(&words));
+    assert!(text.contains('\r') || spoken_words(&text.replace('\n', "\r\n")) == words);
 }

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use jarvis::config::{edit, file};
+use jarvis::extensions::skills::bundle::Bundle;
 use jarvis::memory::transfer;
 use jarvis::store::Store;
 use jarvis::user_files::Instructions;
+use serde_json::json;
 
 use crate::wait;
 
@@ -21,6 +23,25 @@ pub fn front_matter(text: &str) {
     };
     let plain = read(text);
     assert!(from_windows(text).is_none_or(|text| read(&text) == plain));
+}
+
+/// A skill's `plugin.toml`, whose tools are checked as a plugin's are. One that is accepted can be
+/// reviewed, and is the same once it has been written out as a model's is.
+pub fn manifest(text: &str) {
+    let skill = "---\nname: tea\ndescription: Brews.\n---\nBrew.";
+    let files = [("SKILL.md", skill), ("plugin.toml", text), ("main.py", "")];
+    let bundle = Bundle::from_iter(files.map(|(name, text)| (name.into(), text.into())));
+    let Ok(bundle) = bundle.checked() else { return };
+    assert!(!bundle.summary().unwrap().contains(char::is_control));
+    bundle.review().unwrap();
+
+    let manifest = bundle.manifest().unwrap().unwrap();
+    let description = &manifest.tools[0].description;
+    if let Ok(again) = Bundle::compose("tea", description, "Brew.", String::new(), manifest.clone())
+    {
+        assert_eq!(json!(again.manifest().unwrap()), json!(manifest));
+        assert_eq!(again.skill().unwrap().instructions, "Brew.");
+    }
 }
 
 /// Changing one setting keeps the others.

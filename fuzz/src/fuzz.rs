@@ -9,6 +9,8 @@ mod examples;
 mod files;
 mod home;
 mod sentences;
+mod server;
+mod services;
 mod times;
 
 use std::sync::LazyLock;
@@ -46,6 +48,7 @@ const TARGETS: &[(&str, Input, &str)] = &[
     ("memory", Sentence(home::memory), "src/memory/facts.rs src/memory/tests.rs src/tools/memory/tests.rs"),
     ("import", Bytes(files::import), "fuzz/seeds/memories.jsonl src/memory/transfer.rs"),
     ("front-matter", Text(files::front_matter), "src/user_files.rs agents/monitor.md skills/quiz/SKILL.md"),
+    ("manifests", Text(files::manifest), "skills/water/plugin.toml skills/flashcards/plugin.toml skills/template/plugin.toml fuzz/seeds/plugin.toml"),
     ("settings", Text(files::settings), "src/config/file.rs src/config/edit.rs tests/jarvis/settings.rs fuzz/seeds/settings.toml"),
     ("streams", Text(chat::streams), "fuzz/seeds/stream.txt src/llm/fault.rs"),
     ("tags", Text(chat::tags), "src/llm/tags.rs src/llm/tests/streams.rs"),
@@ -58,6 +61,12 @@ const TARGETS: &[(&str, Input, &str)] = &[
     ("pages", Bytes(documents::page), "src/web/markup.rs tests/jarvis/pages.rs"),
     ("tables", Bytes(documents::table), "src/web/document/table.rs"),
     ("word", Bytes(documents::word), "src/web/document/word.rs"),
+    ("subtitles", Text(documents::subtitles), "src/desktop/subtitles.rs"),
+    ("cards", Bytes(services::cards), "fuzz/seeds/cards.vcf"),
+    ("dav", Bytes(services::dav), "fuzz/seeds/dav.xml"),
+    ("feeds", Bytes(services::feed), "fuzz/seeds/rss.xml fuzz/seeds/atom.xml fuzz/seeds/feed.json"),
+    ("searxng", Bytes(services::searxng), "fuzz/seeds/searxng.json"),
+    ("duckduckgo", Text(services::duckduckgo), "fuzz/seeds/results.html"),
 ];
 
 static TARGET: LazyLock<(Input, Vec<String>)> = LazyLock::new(|| {

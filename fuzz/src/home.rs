@@ -35,12 +35,12 @@ static INTERPRETER: LazyLock<Interpreter> = LazyLock::new(|| {
     Interpreter { embedder, ..Default::default() }
 });
 
-fn new_home() -> Context {
+pub fn new_home() -> Context {
     let (world, _) = wait(World::load(Store::in_memory().unwrap(), None)).unwrap();
     Context::new(Local.with_ymd_and_hms(2027, 1, 4, 12, 0, 0).unwrap(), Arc::default(), world)
 }
 
-fn run(call: &Call, home: &Context) -> Outcome {
+pub fn run(call: &Call, home: &Context) -> Outcome {
     let outcome = wait(GATE.run(call, home));
     assert!(!outcome.reply.is_empty(), "{call:?} has no reply");
     outcome

@@ -1,7 +1,8 @@
 //! Skills: instructions in `SKILL.md` files, which a model is given when they are relevant, and
 //! perhaps a program that runs in the sandbox.
 
-mod bundle;
+#[doc(hidden)]
+pub mod bundle;
 pub(crate) mod git;
 mod manifest;
 mod program;
