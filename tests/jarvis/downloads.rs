@@ -22,9 +22,7 @@ fn hub(content: Vec<u8>, most: usize, honours_ranges: bool) -> (String, Receiver
                 .collect();
             let offset = head
                 .iter()
-                .find_map(|line| {
-                    line.strip_prefix("range: bytes=")?.strip_suffix('-')?.parse().ok()
-                })
+                .find_map(|line| line.strip_circumfix("range: bytes=", '-')?.parse().ok())
                 .unwrap_or(0);
             offsets.send(offset).ok();
             let (status, body) =

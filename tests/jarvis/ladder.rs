@@ -34,7 +34,7 @@ async fn story(ladder: &Ladder, models: &[ModelSettings], prompt: &Prompt) -> St
         Progress::Text(words) => story += &words,
     };
     let outcome = ladder.answer(models, Work::Conversation, prompt, &mut note).await;
-    story + &outcome.err().map(|failure| failure.describe()).unwrap_or_default()
+    story + &outcome.err().map_or_default(|failure| failure.describe())
 }
 
 #[tokio::test]

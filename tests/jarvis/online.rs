@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use chrono::{FixedOffset, TimeDelta, Utc};
 use serde_json::{Value, json};
 
-use crate::rig::{JARVIS, Model, Rig, Server, calls, says};
+use crate::rig::{Card, JARVIS, Model, Rig, SIZES, Server, Stopwatch, calls, says};
 
 fn forecast() -> Value {
     let today = Utc::now().with_timezone(&FixedOffset::east_opt(-18_000).unwrap()).date_naive();
@@ -181,4 +181,39 @@ fn no_network_gets_a_reason() {
         rig.ask("will it rain"),
         "I can't reach the service that finds towns. The network may be down."
     );
+}
+
+mod timings {
+    use super::*;
+
+    #[test]
+    #[ignore = "a benchmark; run benches/services"]
+    fn weather_and_news() {
+        for size in SIZES {
+            let story = "The council met again on Monday. ".repeat(30);
+            let item = |number| {
+                format!(
+                    "<item><title>Bridge {number} opens</title><description>{story}</description></item>"
+                )
+            };
+            let items = String::from_iter((0..50 * size).map(item));
+            let server = Server::start(move |path| match path {
+                "/rss" => {
+                    (200, format!("<rss version='2.0'><channel>{items}</channel></rss>").into())
+                }
+                _ => open_meteo(path),
+            });
+            let (rig, at) = (Rig::new(), &server.address);
+            let topics = ["top", "world", "science", "sport", "technology", "business"];
+            let feeds = topics.map(|topic| format!("{topic} = '{at}/rss'\n")).concat();
+            let weather = format!("server = '{at}'\ngeocoder = '{at}'\ncity = 'Portland, ME'");
+            rig.configure(&format!("[weather]\n{weather}\n[news]\n{feeds}"));
+            let (card, _service) = (Card::plug_in(&rig), rig.start());
+            Stopwatch::new(&rig, &card, &format!("Feeds of {} stories", 50 * size)).time(
+                "What is the weather tomorrow?
+                What is the news?
+                Any news about the bridge?",
+            );
+        }
+    }
 }

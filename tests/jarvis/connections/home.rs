@@ -12,7 +12,7 @@ fn home_assistant(rig: &Rig, port: u16, broker: &Mosquitto) -> (Process, String)
     home_assistant_in(&tempfile::tempdir_in(rig.path("")).unwrap().keep(), port, broker)
 }
 
-fn home_assistant_in(folder: &Path, port: u16, broker: &Mosquitto) -> (Process, String) {
+pub fn home_assistant_in(folder: &Path, port: u16, broker: &Mosquitto) -> (Process, String) {
     let python =
         std::env::var_os("JARVIS_HOME_ASSISTANT").expect("run this with tests/system/home");
     let log = std::fs::File::create(folder.join("log")).unwrap();

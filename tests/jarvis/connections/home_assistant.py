@@ -2,6 +2,7 @@
 
 Arguments: a folder, its port, and an MQTT broker's port. It writes a token to FOLDER/token once ready.
 It speaks TLS if the folder has a certificate and its key. `home.yaml` has its scenes and scripts.
+FOLDER/sensors may give a number of further sensors.
 """
 
 import asyncio
@@ -67,6 +68,12 @@ async def main(folder, port, broker):
     entities.async_update_entity("cover.garage_door", area_id=areas.async_get_or_create("Yard").id)
     opener = entities.async_get("cover.garage_door").device_id
     entities.async_update_entity("switch.channel_two", device_id=opener)
+    if (sensors := Path(folder, "sensors")).exists():
+        for number in range(int(sensors.read_text())):
+            name, area = f"Meter {number} Power", areas.async_get_or_create(f"Zone {number // 25}").id
+            entity = entities.async_get_or_create("sensor", "meters", name, suggested_object_id=name).entity_id
+            entities.async_update_entity(entity, name=name, area_id=area)
+            hass.states.async_set(entity, "40", {"friendly_name": name, "unit_of_measurement": "W"})
     await hass.async_block_till_done()
 
     await hass.auth.async_create_user("Owner", group_ids=["system-admin"])

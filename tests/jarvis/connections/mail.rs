@@ -11,12 +11,12 @@ use super::servers::{MailServers, PASSWORD, Radicale};
 use super::{CERTIFICATE, calendar};
 use crate::rig::{JARVIS, JARVISCTL, Model, Ran, Rig, calls, eventually, says};
 
-fn letter(from: &str, subject: &str, rest: &str) -> String {
+pub fn letter(from: &str, subject: &str, rest: &str) -> String {
     let (arrived, date) = (Utc::now().format("%a %b %e %T %Y"), Utc::now().to_rfc2822());
     format!("From sender {arrived}\nFrom: {from}\nDate: {date}\nSubject: {subject}\n{rest}\n\n")
 }
 
-fn card(name: &str, addresses: &[&str]) -> String {
+pub fn card(name: &str, addresses: &[&str]) -> String {
     let addresses: String = addresses.iter().map(|one| format!("EMAIL:{one}\r\n")).collect();
     format!(
         "BEGIN:VCARD\r\nVERSION:3.0\r\nUID:{name}\r\nFN:{name}\r\nN:;;;;\r\n{addresses}END:VCARD\r\n"
@@ -36,7 +36,7 @@ fn inbox() -> Vec<u8> {
     letters.concat().into()
 }
 
-fn connect(rig: &Rig, imap: &str, smtp: &str, password: &str) -> Ran {
+pub fn connect(rig: &Rig, imap: &str, smtp: &str, password: &str) -> Ran {
     rig.connect(&["mail"], &["password", "Ada <ada@example.org>", imap, smtp, "", password])
 }
 

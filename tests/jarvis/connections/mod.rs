@@ -12,6 +12,7 @@ mod mqtt;
 mod servers;
 mod spotify;
 mod telegram;
+mod timings;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;

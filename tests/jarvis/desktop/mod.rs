@@ -4,6 +4,7 @@ mod files;
 mod input;
 mod player;
 mod system;
+mod timings;
 mod windows;
 
 use std::process::{Command, Stdio};

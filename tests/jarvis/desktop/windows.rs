@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn install(rig: &Rig, id: &str, name: &str, more: &str) {
+pub fn install(rig: &Rig, id: &str, name: &str, more: &str) {
     let entry =
         format!("[Desktop Entry]\nType=Application\nName={name}\nStartupWMClass={id}\n{more}\n");
     rig.write(&format!(".local/share/applications/{id}.desktop"), entry);

@@ -5,6 +5,7 @@ mod model;
 mod process;
 mod server;
 mod sound;
+mod stopwatch;
 mod watch;
 
 use std::ffi::OsStr;
@@ -20,6 +21,7 @@ pub use self::model::{Model, calls, says};
 pub use self::process::{Process, Ran, eventually};
 pub use self::server::Server;
 pub use self::sound::{Card, dictate, write_wav};
+pub use self::stopwatch::{SIZES, Stopwatch};
 pub use self::watch::Watch;
 
 pub const JARVIS: &str = env!("CARGO_BIN_EXE_jarvis");
@@ -41,6 +43,16 @@ pub fn python() -> PathBuf {
         std::env::var_os("JARVIS_VENV").map_or_else(usual, PathBuf::from).join("bin/python");
     assert!(python.exists(), "run the tests with tests/run");
     python
+}
+
+/// `BINARIES` names a folder with another build of Jarvis's programs.
+fn chosen(program: &Path) -> PathBuf {
+    match std::env::var_os("BINARIES") {
+        Some(folder) if program == JARVIS || program == JARVISCTL => {
+            Path::new(&folder).join(program.file_name().unwrap())
+        }
+        _ => program.into(),
+    }
 }
 
 pub struct Rig {
@@ -99,7 +111,8 @@ impl Rig {
 
     /// A command that can reach nothing of the real user's.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let (mut command, home): (_, &Path) = (Command::new(program), self.home.path());
+        let (mut command, home): (_, &Path) =
+            (Command::new(chosen(Path::new(&program))), self.home.path());
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(home);
         command
             .env("HOME", home)
