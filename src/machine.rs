@@ -113,8 +113,7 @@ impl Machine {
             .args(["--query-gpu=utilization.gpu", "--format=csv,noheader,nounits"])
             .stdin(Stdio::null())
             .output()
-            .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
-            .unwrap_or_default();
+            .map_or_default(|output| String::from_utf8_lossy_owned(output.stdout));
         let loads = amd.chain(nvidia.lines().map(String::from));
         loads.filter_map(|load| load.trim().parse().ok()).reduce(f64::max)
     }

@@ -183,15 +183,15 @@ mod tests {
     fn a_whole_name_beats_a_part_and_a_part_must_be_unique() {
         assert_eq!(choose_from_three("usb mic", None).unwrap(), "<USB Mic>");
         assert_eq!(choose_from_three("built", None).unwrap(), "<Built-in Audio>");
-        assert!(matches!(choose_from_three("USB", None), Err(DeviceError::Ambiguous(_))));
+        std::assert_matches!(choose_from_three("USB", None), Err(DeviceError::Ambiguous(_)));
     }
 
     #[test]
     fn a_card_is_never_taken_from_a_sound_server() {
         assert_eq!(choose_from_three("hw:1,0", None).unwrap(), "hw:1,0");
-        assert!(matches!(
+        std::assert_matches!(
             choose_from_three("hw:1,0", Some(PIPEWIRE)),
             Err(DeviceError::Managed(_))
-        ));
+        );
     }
 }

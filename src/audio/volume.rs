@@ -165,7 +165,7 @@ fn run(program: &str, arguments: &[&str]) -> Result<String> {
         "{program}: {}",
         String::from_utf8_lossy(&output.stderr).trim()
     );
-    Ok(String::from_utf8_lossy(&output.stdout).into())
+    Ok(String::from_utf8_lossy_owned(output.stdout))
 }
 
 #[cfg(test)]

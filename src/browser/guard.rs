@@ -185,7 +185,7 @@ fn of_button(facts @ Facts { control: Control { name, role, .. }, hints, .. }: &
 /// A choice in a form waits for its submission, while one on a page of settings may act at once.
 fn of_choice(option: &str, facts: &Facts) -> Verdict {
     let label = format!("{} {option} {}", facts.control.name, facts.control.marks);
-    let path = Url::parse(&facts.address).map(|url| url.path().to_owned()).unwrap_or_default();
+    let path = Url::parse(&facts.address).map_or_default(|url| url.path().to_owned());
     match ["agree", "security", "delete"].into_iter().find(|list| has(list, &label)) {
         Some(reason) => Verdict::Guarded(reason),
         None if has("security", &path) => Verdict::Guarded("security"),

@@ -35,7 +35,7 @@ pub fn named_in(text: &str) -> Vec<Url> {
 /// Its host, as people write it.
 pub fn site(url: &Url) -> &str {
     let host = url.host_str().unwrap_or_default().trim_end_matches('.');
-    host.strip_prefix("www.").unwrap_or(host)
+    host.trim_prefix("www.")
 }
 
 /// Whether `url` is on the site `domain`, or on one under it.

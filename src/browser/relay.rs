@@ -85,7 +85,7 @@ async fn destination(client: &mut TcpStream) -> io::Result<Url> {
     let _methods = counted(client).await?;
     client.write_all(&[VERSION, NO_AUTHENTICATION]).await?;
     expect(client, &[VERSION, CONNECT, 0, NAME]).await?;
-    let host = String::from_utf8_lossy(&counted(client).await?).into_owned();
+    let host = String::from_utf8_lossy_owned(counted(client).await?);
     let host = if host.parse::<Ipv6Addr>().is_ok() { format!("[{host}]") } else { host };
     Url::parse(&format!("http://{host}:{}", client.read_u16().await?)).map_err(io::Error::other)
 }

@@ -59,7 +59,7 @@ pub async fn publish(
 impl Interface {
     /// For the moment between a routine's removal and its object's, the default stands in.
     fn read<T: Default>(&self, read: impl FnOnce(Routine) -> T) -> T {
-        self.assistant.world.routines.get(self.id).map(read).unwrap_or_default()
+        self.assistant.world.routines.get(self.id).map_or_default(read)
     }
 
     async fn call(&self, verb: &str, mut arguments: Value) -> Result<String, Error> {

@@ -61,7 +61,7 @@ fn list(
         handle: String::new(),
         channels: None,
     });
-    let through = server.map(|server| format!(", through {}", server.name)).unwrap_or_default();
+    let through = server.map_or_default(|server| format!(", through {}", server.name));
     output
         .note(format!("{title}{through}{}", if found.is_empty() { ": none found" } else { ":" }))?;
     for device in default.into_iter().chain(found) {

@@ -76,9 +76,8 @@ const STALLED: Duration = Duration::from_mins(5);
 
 pub async fn run(command: Option<Command>, output: Output) -> Result<Exit> {
     let client = client::connect().await?;
-    let (memory, name) = (client::memory(&client).await?, |kind: Option<Kind>| {
-        kind.map(Kind::name).unwrap_or_default()
-    });
+    let (memory, name) =
+        (client::memory(&client).await?, |kind: Option<Kind>| kind.map_or_default(Kind::name));
     match command.unwrap_or(Command::List { kind: None, limit: LISTED }) {
         Command::List { kind, limit } => {
             print(&memory.list(&name(kind), limit).await?, 200, output)?

@@ -123,7 +123,7 @@ async fn check(
 
 /// The names of the voices that can be downloaded.
 pub fn voices() -> Vec<&'static str> {
-    let name = |file: &ModelFile| file.path.strip_prefix("voices/")?.strip_suffix(".onnx");
+    let name = |file: &ModelFile| file.path.strip_circumfix("voices/", ".onnx");
     catalogue::VOICES.iter().filter_map(name).collect()
 }
 

@@ -77,8 +77,7 @@ pub async fn explain(
     now: Option<DateTime<FixedOffset>>,
     output: Output,
 ) -> Result<()> {
-    let (client, now) =
-        (client::connect().await?, now.map(|now| now.to_rfc3339()).unwrap_or_default());
+    let (client, now) = (client::connect().await?, now.map_or_default(|now| now.to_rfc3339()));
     let sentences: Box<dyn Iterator<Item = _>> = if words == ["-"] {
         Box::new(std::iter::from_fn(next_line))
     } else {

@@ -102,7 +102,7 @@ fn search(reader: &Reader, pattern: &Pattern, words: Range<usize>, found: &mut M
     let Some(place) = words.clone().rev().filter_map(longest).max_by_key(Range::len) else {
         return;
     };
-    let fields = reader.matches(pattern, place.clone()).map(|new| new.fields).unwrap_or_default();
+    let fields = reader.matches(pattern, place.clone()).map_or_default(|new| new.fields);
     if !fields.keys().any(|field| found.fields.contains_key(field)) {
         found.fields.extend(fields);
         found.slots.push(place);

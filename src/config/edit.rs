@@ -48,7 +48,7 @@ pub fn with_setting(path: &Path, key: &str, typed: &str) -> Result<String> {
         .as_table_like_mut()
         .ok_or_else(mistake)?;
     let slot = table.entry(name).or_insert(toml_edit::value(value.clone()));
-    let comments = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    let comments = slot.as_value().map_or_default(|old| old.decor().clone());
     *slot = toml_edit::value(value);
     *slot.as_value_mut().expect("it was just made a value").decor_mut() = comments;
     let text = document.to_string();

@@ -104,7 +104,7 @@ pub fn with_tuning(path: &Path, name: &str, value: Option<f64>) -> Result<String
     if let Some(value) = value {
         let mut new: toml_edit::Value = value.to_string().parse()?;
         let old = table.get(&key).and_then(|old| old.as_value());
-        *new.decor_mut() = old.map(|old| old.decor().clone()).unwrap_or_default();
+        *new.decor_mut() = old.map_or_default(|old| old.decor().clone());
         *table.entry(&key).or_insert(toml_edit::value(0)) = new.into();
     } else {
         table.remove(&key);

@@ -37,7 +37,7 @@ impl Slack<'_> {
             let real_name = one["real_name"].as_str().filter(|name| !name.is_empty());
             let name = real_name.or(one["name"].as_str())?.into();
             let is_gone = ["deleted", "is_archived", "is_bot"].iter().any(|flag| one[flag] == true);
-            Some(Addressee { id: one["id"].as_str()?.into(), name }).filter(|_| !is_gone)
+            (!is_gone).then_some(Addressee { id: one["id"].as_str()?.into(), name })
         };
         Ok(channels.iter().chain(&people).filter_map(addressee).collect())
     }

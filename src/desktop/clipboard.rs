@@ -36,7 +36,7 @@ pub async fn read(session: &Session) -> Result<String> {
     }
     let text = session.output(program, text).await?;
     ensure!(text.len() <= MOST_BYTES, "the clipboard holds more than {MOST_BYTES} bytes");
-    Ok(String::from_utf8_lossy(&text).into())
+    Ok(String::from_utf8_lossy_owned(text))
 }
 
 /// Replaces what it holds.

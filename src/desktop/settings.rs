@@ -193,8 +193,7 @@ impl Setting {
 
 /// The wallpaper's value for the picture at `path`.
 pub fn wallpaper(session: &Session, path: &Path) -> String {
-    let address =
-        Url::from_file_path(path).map(String::from).unwrap_or_default().replace('\'', "%27");
+    let address = Url::from_file_path(path).map_or_default(String::from).replace('\'', "%27");
     if session.is("KDE") {
         path.to_string_lossy().into()
     } else {

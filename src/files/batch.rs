@@ -147,7 +147,7 @@ impl Batch {
     /// `wanted`, or else "wanted 2" and so on, with nothing there.
     pub fn free_name(wanted: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
         let (stem, ending) = (wanted.file_stem().unwrap_or_default().display(), wanted.extension());
-        let ending = ending.map(|ending| format!(".{}", ending.display())).unwrap_or_default();
+        let ending = ending.map_or_default(|ending| format!(".{}", ending.display()));
         let numbered = (2..).map(|count| wanted.with_file_name(format!("{stem} {count}{ending}")));
         let mut names = [wanted.to_owned()].into_iter().chain(numbered);
         names

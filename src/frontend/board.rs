@@ -145,7 +145,7 @@ impl Shown {
             (Notice::Heard(id, channel, text), _) if channel != Channel::Routine => {
                 let channel = channel.name().into();
                 self.turns.push_back(Turn { id, channel, text, ..Turn::default() });
-                self.turns.drain(..self.turns.len().saturating_sub(MOST_TURNS));
+                self.turns.retain_back(MOST_TURNS);
             }
             (Notice::Words(_, piece), Some(turn)) => turn.reply += &piece,
             (Notice::Reply(reply), Some(turn)) => turn.end(&reply.outcome),

@@ -296,7 +296,7 @@ impl Assistant {
             Explanation {
                 command: Some(name),
                 next: times.map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, false)).collect(),
-                arguments: call.map(|call| call.arguments).unwrap_or_default(),
+                arguments: call.map_or_default(|call| call.arguments),
                 then: vec![],
             }
         };

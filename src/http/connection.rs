@@ -1,7 +1,6 @@
 //! Takes connections within their limits, and ends each when a device that used it is revoked.
 
 use std::collections::HashMap;
-use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -42,7 +41,7 @@ pub async fn accept(
     tls: Option<TlsAcceptor>,
     router: &Router,
     door: &Arc<Door>,
-) -> Infallible {
+) -> ! {
     let (mut open, mut peers) = (JoinSet::new(), HashMap::<_, IpAddr>::new());
     loop {
         let Ok((stream, peer)) = listener.accept().await else {

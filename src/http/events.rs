@@ -1,6 +1,5 @@
 //! The streams of server-sent events. Each is made only as fast as its client reads.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use axum::Extension;
@@ -29,7 +28,7 @@ fn event(name: &str, data: impl Serialize) -> Event {
     Event::default().event(name).json_data(data).expect("every key is a string")
 }
 
-type Sent = std::result::Result<Event, Infallible>;
+type Sent = std::result::Result<Event, !>;
 
 pub async fn chat(
     State(site): State<Site>,

@@ -64,7 +64,7 @@ async fn listen(
     site: &Site,
     settings: &HttpSettings,
     report: &impl Fn(Option<Condition>),
-) -> Result<std::convert::Infallible> {
+) -> Result<!> {
     let local = TcpListener::bind((Ipv4Addr::LOCALHOST, settings.port)).await;
     let local =
         local.with_context(|| format!("cannot listen on port {}; set http.port", settings.port))?;

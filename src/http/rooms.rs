@@ -1,6 +1,5 @@
 //! What a hub offers its rooms, and a way to show Gemini Live a picture.
 
-use std::convert::Infallible;
 use std::time::Instant;
 
 use axum::body::Bytes;
@@ -35,13 +34,12 @@ pub fn routes() -> Router<Site> {
 async fn join(
     State(site): State<Site>,
     Extension(Caller(room)): Extension<Caller>,
-) -> Result<Sse<impl Stream<Item = std::result::Result<Event, Infallible>>>> {
+) -> Result<Sse<impl Stream<Item = std::result::Result<Event, !>>>> {
     if !site.assistant.settings().room.hub.is_empty() {
         return Err(Error::new(409, "this Jarvis is itself a room of another"));
     }
     let device = site.door.devices.list().into_iter().find(|device| device.id == room);
-    let orders =
-        site.assistant.world.rooms.join(room, device.map(|it| it.name).unwrap_or_default());
+    let orders = site.assistant.world.rooms.join(room, device.map_or_default(|it| it.name));
     let beat = || Event::default().event("beat").data("{}");
     let events = stream::unfold(orders, move |mut orders| async move {
         let event = match tokio::time::timeout(HEARTBEAT, orders.recv()).await {

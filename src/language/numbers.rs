@@ -71,7 +71,7 @@ pub fn ordinal(words: &[&str]) -> Option<u32> {
 }
 
 pub fn without_and<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
-    words.strip_prefix(&["and"]).unwrap_or(words)
+    words.trim_prefix(&["and"])
 }
 
 fn in_words(words: &[&str]) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Cuts pages into passages that can be quoted, and compares texts by their words.
 
 use std::collections::{BTreeSet, HashMap};
+use std::range::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -45,8 +46,8 @@ pub fn split(text: &str) -> Vec<String> {
             *start = end;
         };
         for sentence in sentences(&paragraph) {
-            let from = sentence.as_ptr().addr() - paragraph.as_ptr().addr();
-            let end = from + sentence.len();
+            let Range { start: from, end } =
+                paragraph.substr_range(sentence).expect("it is a part of the paragraph");
             if from - start >= ENOUGH || end - start > LONGEST {
                 end_at(from, &mut start);
             }

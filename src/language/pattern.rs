@@ -126,7 +126,7 @@ impl<'a, Tokens: Iterator<Item = &'a str>> Parser<'_, Tokens> {
         let mut parts = Vec::new();
         while let Some(token) = self.tokens.next_if(|token| !["|", ")", ")+", "]"].contains(token))
         {
-            let inside = |open, close| token.strip_prefix(open)?.strip_suffix(close);
+            let inside = |open, close| token.strip_circumfix(open, close);
             if token == "(" || token == "[" {
                 let group = self.choice(depth + 1)?;
                 parts.push(match (token, self.tokens.next()) {

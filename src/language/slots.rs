@@ -225,7 +225,7 @@ fn items(reader: &Reader, words: Range<usize>) -> Option<Value> {
     let whole = items.last().is_some_and(|last| last.end == words.end) && !items.iter().any(vague);
     // "Eggs to the shopping list and the party list" names two lists, and no such things.
     let has_a_list = sentence.words[words]
-        .windows(2)
-        .any(|two| ENGLISH.is("lists", &two[0]) && ENGLISH.is("joiners", &two[1]));
+        .array_windows()
+        .any(|[word, next]| ENGLISH.is("lists", word) && ENGLISH.is("joiners", next));
     (whole && !has_a_list).then(|| items.into_iter().map(|item| sentence.written(item)).collect())
 }

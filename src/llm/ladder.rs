@@ -1,5 +1,6 @@
 //! Steps from one model to the next until one answers.
 
+use std::mem::DropGuard;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
@@ -21,19 +22,9 @@ pub struct Ladder {
 }
 
 /// Counts as one request for as long as it lives.
-struct Counted<'a>(&'a watch::Sender<usize>);
-
-impl<'a> Counted<'a> {
-    fn among(count: &'a watch::Sender<usize>) -> Self {
-        count.send_modify(|count| *count += 1);
-        Self(count)
-    }
-}
-
-impl Drop for Counted<'_> {
-    fn drop(&mut self) {
-        self.0.send_modify(|count| *count -= 1);
-    }
+fn counted(count: &watch::Sender<usize>) -> impl Drop {
+    count.send_modify(|count| *count += 1);
+    DropGuard::new(count, |count| count.send_modify(|count| *count -= 1))
 }
 
 impl Ladder {
@@ -51,7 +42,7 @@ impl Ladder {
         prompt: &Prompt,
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<Answer, Failure> {
-        let _counted = (work == Work::Conversation).then(|| Counted::among(&self.conversing));
+        let _counted = (work == Work::Conversation).then(|| counted(&self.conversing));
         let allowed = models.iter().filter(|model| model.does(work));
         let order = self.rests().order(allowed, SystemTime::now());
         let mut faults = Vec::new();

@@ -120,13 +120,13 @@ pub fn bare_calls(text: &str) -> Option<Vec<Fragment>> {
 /// Whether an answer that starts with `opening` may turn out to be nothing but calls.
 pub fn may_be_bare_call(opening: &str) -> bool {
     let json = unfenced(opening);
-    let json = json.strip_prefix('[').unwrap_or(json).trim_start();
+    let json = json.trim_prefix('[').trim_start();
     "```json".starts_with(opening) || ["", "]"].contains(&json) || json.starts_with('{')
 }
 
 fn unfenced(text: &str) -> &str {
     let text = text.trim();
-    text.strip_prefix("```json").unwrap_or(text).trim_matches('`').trim()
+    text.trim_prefix("```json").trim_matches('`').trim()
 }
 
 fn call(value: &Value) -> Option<Fragment> {

@@ -114,7 +114,7 @@ pub fn save(
     stamp: &Stamp,
     read: Result<String, String>,
 ) -> Result<()> {
-    let (old, new) = (passages_of(db, path)?, read.as_deref().map(passages).unwrap_or_default());
+    let (old, new) = (passages_of(db, path)?, read.as_deref().map_or_default(passages));
     let kept = old.iter().zip(&new).take_while(|(old, new)| old.text == **new).count();
     old[kept..].iter().try_for_each(|passage| rows::remove(db, passage))?;
     for text in new.into_iter().skip(kept) {
@@ -138,7 +138,7 @@ fn passages(text: &str) -> Vec<String> {
         if has_body && (is_heading || open.len() + line.len() > LONGEST_PASSAGE) {
             all.push(std::mem::replace(
                 &mut open,
-                first_row.map(|row| format!("{row}\n")).unwrap_or_default(),
+                first_row.map_or_default(|row| format!("{row}\n")),
             ));
             has_body = false;
         }

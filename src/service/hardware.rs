@@ -1,6 +1,5 @@
 //! Joins the ReSpeaker's controls and the serial panel to the assistant.
 
-use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -106,7 +105,7 @@ async fn serve_panel(
     assistant: &Assistant,
     settings: &PanelSettings,
     report: impl Fn(Option<Condition>),
-) -> Result<Infallible, PortError> {
+) -> Result<!, PortError> {
     let (mut port, mut session) = (Port::open(settings).await?, Session::default());
     let (mut snapshot, mut waiting) = (assistant.snapshot.clone(), assistant.gate.waiting());
     let (mut buffer, mut noisy) = ([0; 256], None);

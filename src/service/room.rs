@@ -1,6 +1,5 @@
 //! This machine as a room: it keeps in touch with its hub, obeys it, and passes requests to it.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
@@ -87,7 +86,7 @@ async fn keep_in_touch(
     }
 }
 
-async fn take_orders(assistant: &Assistant, link: &Arc<Link>, beat: &Notify) -> Result<Infallible> {
+async fn take_orders(assistant: &Assistant, link: &Arc<Link>, beat: &Notify) -> Result<!> {
     let mut orders = link.join().await?;
     loop {
         let next = orders.try_next().await?.context("it hung up")?;

@@ -84,7 +84,7 @@ impl Turns {
 
     /// The language that an open turn's reply is worded in.
     pub fn language(&self, id: TurnId) -> Language {
-        self.open.get(&id).map(|turn| turn.language).unwrap_or_default()
+        self.open.get(&id).map_or_default(|turn| turn.language)
     }
 
     pub fn set_language(&mut self, id: TurnId, language: Language) {

@@ -74,7 +74,7 @@ mod tests {
     fn verdict(agent: &Agent) -> String {
         let gate = built_in();
         let verdict = check(agent, |tool| gate.effect(tool).map(|effect| effect == Effect::Reads));
-        verdict.err().map(|error| error.to_string()).unwrap_or_default()
+        verdict.err().map_or_default(|error| error.to_string())
     }
 
     #[test]

@@ -73,8 +73,8 @@ impl Order {
 
 impl fmt::Display for Order {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let minutes = self.minutes().map(|count| format!(" {count} min")).unwrap_or_default();
-        let steps = self.steps.map(|count| format!(" {count} steps")).unwrap_or_default();
+        let minutes = self.minutes().map_or_default(|count| format!(" {count} min"));
+        let steps = self.steps.map_or_default(|count| format!(" {count} steps"));
         write!(out, "{}{minutes}{steps}: {}", self.agent(), self.text)
     }
 }

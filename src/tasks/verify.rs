@@ -32,7 +32,7 @@ pub struct Verdict {
 
 /// Checks the report at `path`, whose pages are in the same folder. This blocks.
 pub fn report(path: &Path) -> io::Result<Verdict> {
-    let text = String::from_utf8_lossy(&crate::web::document::load(path)?).into_owned();
+    let text = String::from_utf8_lossy_owned(crate::web::document::load(path)?);
     let folder = Folder(path.parent().unwrap_or(path).into());
     let (mut pages, mut verdict) = (SavedPages::new(&folder), Verdict::default());
     let lines = || (1..).zip(text.lines().map(str::trim_end));

@@ -86,7 +86,7 @@ async fn focus(time: Time, context: Context) -> Attempt {
     let longest =
         stretches.iter().max_by_key(|stretch| stretch.length).expect("there is some activity");
     let switches =
-        stretches.windows(2).filter(|pair| pair[0].application != pair[1].application).count();
+        stretches.array_windows().filter(|[one, next]| one.application != next.application).count();
     Ok(done(say!(
         "focus",
         all = length(all),

@@ -31,7 +31,7 @@ pub async fn read(address: &str, settings: &WebSettings) -> Result<Document, Pro
 /// The body at `address` as it came, on the same condition.
 pub async fn raw(address: &str, settings: &WebSettings) -> Result<String, Problem> {
     let response = guarded::fetch(address::parse(address)?, None, &settings.private_hosts).await?;
-    Ok(String::from_utf8_lossy(&body(response).await?).into())
+    Ok(String::from_utf8_lossy_owned(body(response).await?))
 }
 
 /// Whether `text` is a full address of a kind that can be read.

@@ -1,6 +1,5 @@
 //! Listens for the peers that the settings allow.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,7 +39,7 @@ async fn listen(
     assistant: &Assistant,
     settings: &WyomingSettings,
     report: &impl Fn(Option<Condition>),
-) -> Result<Infallible> {
+) -> Result<!> {
     let (address, is_local) = (settings.address, settings.address.ip().is_loopback());
     ensure!(
         is_local || !settings.peers.is_empty(),

@@ -17,7 +17,7 @@ impl Setup<'_> {
     pub(super) async fn telegram(&mut self) -> Result<()> {
         let before = self.connected.telegram.clone();
         let url = self.server(before.as_ref().map(|old| &*old.url), telegram::URL);
-        let (mut chats, mut notify) = before.map(|old| (old.chats, old.notify)).unwrap_or_default();
+        let (mut chats, mut notify) = before.map_or_default(|old| (old.chats, old.notify));
         self.key("The bot's token, from @BotFather", Service::Telegram.key())?;
         let (bot, code) = (Bot(self.access, &url), &unique_id()[..12]);
         let name = self.reached(bot.name().await)?;

@@ -90,5 +90,5 @@ fn line(question: &str) -> Result<String> {
     if !io::stdin().is_terminal() {
         say("")?;
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy_owned(bytes))
 }

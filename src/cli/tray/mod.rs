@@ -37,7 +37,7 @@ impl Look {
             state: if *muted && state == "idle" { "muted".into() } else { state.clone() },
             headline: headline.clone(),
             muted: *muted,
-            reply: shown.turns.back().map(|turn| turn.reply.clone()).unwrap_or_default(),
+            reply: shown.turns.back().map_or_default(|turn| turn.reply.clone()),
         }
     }
 }
@@ -121,7 +121,7 @@ pub async fn run() -> Result<()> {
     let daemon = DBusProxy::new(connection).await?;
     let register = async {
         let mut panels = daemon.receive_name_owner_changed_with_args(&[(0, WATCHER)]).await?;
-        let own = connection.unique_name().map(|name| name.to_string()).unwrap_or_default();
+        let own = connection.unique_name().map_or_default(|name| name.to_string());
         loop {
             let (path, method) = ("/StatusNotifierWatcher", "RegisterStatusNotifierItem");
             connection.call_method(Some(WATCHER), path, Some(WATCHER), method, &own).await.ok();

@@ -93,7 +93,7 @@ fn local_zone() -> Option<String> {
 
 /// `rule` is the value of an RRULE.
 pub fn new_event(title: &str, slot: Slot, rule: Option<&str>) -> String {
-    let lines = rule.map(|rule| format!("RRULE:{rule}\r\n")).unwrap_or_default();
+    let lines = rule.map_or_default(|rule| format!("RRULE:{rule}\r\n"));
     let (mut calendar, zone) = (fresh("VEVENT", &lines, title), rule.and_then(|_| local_zone()));
     place(&mut calendar.components[1], slot, zone.as_deref());
     if let Some(zone) = zone.filter(|_| !slot.is_all_day) {

@@ -29,7 +29,7 @@ fn an_answer_is_spoken_as_it_comes_and_listening_waits_for_its_end() {
     assert_eq!((scene.on(Event::Spoke(1)), scene.state()), (vec![], State::Thinking));
     scene.on(Event::Words(1, " sir.".into()));
     assert_eq!(spoken(&scene.on(Event::Words(1, " Scattering.".into()))), Some(" Scattering."));
-    assert!(matches!(scene.answer(Status::Done)[..], [Effect::Reply(..)]));
+    std::assert_matches!(scene.answer(Status::Done)[..], [Effect::Reply(..)]);
     assert_eq!((scene.on(Event::Spoke(2)), scene.state()), (vec![], State::Speaking));
     assert_eq!(scene.on(Event::Spoke(3)), [Effect::Listen(Duration::from_secs(5))]);
 }

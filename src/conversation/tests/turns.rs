@@ -49,7 +49,7 @@ fn a_reply_that_comes_after_stop_is_not_spoken() {
     let mut scene = Scene::new();
     scene.call("what time is it");
     scene.on(Event::Stop);
-    assert!(matches!(scene.answer(Status::Done)[..], [Effect::Reply(1, ..)]));
+    std::assert_matches!(scene.answer(Status::Done)[..], [Effect::Reply(1, ..)]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn screenshot(x: &RustConnection, screen: &Screen) -> Result<sight::Picture> {
     anyhow::ensure!(is_usual, "the screen's pixels are in an unusual format");
     let image =
         x.get_image(ImageFormat::Z_PIXMAP, screen.root, 0, 0, width, height, u32::MAX)?.reply()?;
-    let pixels = image.data.chunks_exact(4).flat_map(|bgr| [bgr[2], bgr[1], bgr[0]]).collect();
+    let pixels = image.data.as_chunks().0.iter().flat_map(|&[b, g, r, _]| [r, g, b]).collect();
     sight::Picture::of(
         RgbImage::from_raw(width.into(), height.into(), pixels)
             .context("the image is cut short")?

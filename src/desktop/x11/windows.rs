@@ -44,7 +44,7 @@ impl Display {
 
     /// A window's class and its title.
     pub fn names(&self, window: u32) -> (String, String) {
-        let text = |name| String::from_utf8_lossy(&self.bytes(window, name)).into_owned();
+        let text = |name| String::from_utf8_lossy_owned(self.bytes(window, name));
         // It is the name of the instance and then that of the class, each ending in a zero.
         let class =
             text(AtomEnum::WM_CLASS.into()).trim_end_matches('\0').rsplit('\0').take(1).collect();
@@ -65,7 +65,7 @@ impl Display {
 
     fn bytes(&self, window: u32, name: u32) -> Vec<u8> {
         let asked = self.x.get_property(false, window, name, AtomEnum::ANY, 0, 4096).ok();
-        asked.and_then(|asked| asked.reply().ok()).map(|reply| reply.value).unwrap_or_default()
+        asked.and_then(|asked| asked.reply().ok()).map_or_default(|reply| reply.value)
     }
 
     fn numbers(&self, window: u32, name: u32) -> Vec<u32> {

@@ -79,7 +79,7 @@ impl Program {
             match output.status.code() {
                 Some(WANTS_A_PAGE) => {}
                 Some(0) => {
-                    return Ok(Answer::Given(String::from_utf8_lossy(&output.stdout).into()));
+                    return Ok(Answer::Given(String::from_utf8_lossy_owned(output.stdout)));
                 }
                 _ => return Ok(Answer::Refused(jobs::printed(&output))),
             }

@@ -75,11 +75,11 @@ impl<'a> Decoding<'a> {
 
     fn score(&mut self, tokens: &[TokenId], floor: f32) -> f32 {
         let mut total = tokens.first().map_or(0.0, |&token| self.first[token as usize]);
-        for pair in tokens.windows(2) {
+        for &[token, next] in tokens.array_windows() {
             if total < floor {
                 break;
             }
-            total += self.after(&pair[..1])[pair[1] as usize];
+            total += self.after(&[token])[next as usize];
         }
         total
     }

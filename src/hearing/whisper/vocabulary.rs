@@ -57,18 +57,19 @@ impl Vocabulary {
     /// Lossy, because a transcript may end within a character.
     pub fn decode(&self, tokens: &[TokenId]) -> String {
         let bytes: Vec<u8> = tokens.iter().flat_map(|&token| self.spell(token)).copied().collect();
-        String::from_utf8_lossy(&bytes).into_owned()
+        String::from_utf8_lossy_owned(bytes)
     }
 
     /// Starts from single bytes, and joins whichever neighbours make the earliest token.
     fn encode_word(&self, word: &[u8]) -> Vec<TokenId> {
         let mut cuts: Vec<usize> = (0..=word.len()).collect();
-        let joined =
-            |(at, cuts): (usize, &[usize])| Some((self.find(&word[cuts[0]..cuts[2]])?, at + 1));
-        while let Some((_, cut)) = cuts.windows(3).enumerate().filter_map(joined).min() {
+        let joined = |(at, &[from, _, to]): (usize, &[usize; 3])| {
+            Some((self.find(&word[from..to])?, at + 1))
+        };
+        while let Some((_, cut)) = cuts.array_windows().enumerate().filter_map(joined).min() {
             cuts.remove(cut);
         }
-        cuts.windows(2).filter_map(|cuts| self.find(&word[cuts[0]..cuts[1]])).collect()
+        cuts.array_windows().filter_map(|&[from, to]| self.find(&word[from..to])).collect()
     }
 
     fn spell(&self, token: TokenId) -> &[u8] {

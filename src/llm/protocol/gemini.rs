@@ -101,7 +101,7 @@ fn parts(message: &Message) -> Vec<Value> {
 /// The extra fields of a call with this `signature`, as Google's copy of OpenAI's protocol has them.
 pub fn signed(signature: Option<&str>) -> Value {
     let fields = |text| json!({ "extra_content": { "google": { "thought_signature": text } } });
-    signature.map(fields).unwrap_or_default()
+    signature.map_or_default(fields)
 }
 
 /// What to send with the `call` at this `place` in its answer. The first must have a signature.

@@ -35,10 +35,7 @@ pub async fn keep(assistant: &Assistant, settings: Option<MqttSettings>) {
     }
 }
 
-async fn session(
-    assistant: &Assistant,
-    settings: &MqttSettings,
-) -> Result<std::convert::Infallible> {
+async fn session(assistant: &Assistant, settings: &MqttSettings) -> Result<!> {
     let mut options = mqtt::options(&assistant.world.connections.access, settings).await?;
     let availability = mqtt::topic(settings, "availability");
     options.set_last_will(LastWill::new(availability, "offline", QoS::AtLeastOnce, true));
@@ -51,10 +48,7 @@ async fn session(
     }
 }
 
-async fn listen(
-    assistant: &Assistant,
-    traffic: &mut EventLoop,
-) -> Result<std::convert::Infallible> {
+async fn listen(assistant: &Assistant, traffic: &mut EventLoop) -> Result<!> {
     let mut firings = Firings::default();
     loop {
         // A retained message is old news, and would come again at each start.

@@ -60,8 +60,8 @@ async fn decode(ogg: Vec<u8>) -> Result<Vec<f32>, String> {
         length if length == most => Err(too_long()),
         _ => {
             let left =
-                |frame: &[u8]| f32::from(i16::from_le_bytes([frame[0], frame[1]])) / 32_768.0;
-            Ok(bytes.chunks_exact(4).map(left).collect())
+                |&[low, high, ..]: &[u8; 4]| f32::from(i16::from_le_bytes([low, high])) / 32_768.0;
+            Ok(bytes.as_chunks().0.iter().map(left).collect())
         }
     }
 }

@@ -45,10 +45,7 @@ pub(super) async fn follow(
     }
 }
 
-async fn watch(
-    assistant: &Assistant,
-    report: &impl Fn(Option<Condition>),
-) -> Result<std::convert::Infallible> {
+async fn watch(assistant: &Assistant, report: &impl Fn(Option<Condition>)) -> Result<!> {
     let session = Session::find(crate::bus::connect().await?).await;
     if session.is_wayland() {
         bail!("Wayland does not tell other programs which window has the focus");
@@ -92,7 +89,7 @@ fn serve() -> Result<()> {
             idle.is_some_and(|idle| Duration::from_millis(idle.ms_since_user_input.into()) > AWAY);
         // The window may close at any point.
         let window = display.focused().filter(|window| !is_away && listen_to(x, *window).is_ok());
-        let now = window.map(|window| display.names(window)).unwrap_or_default();
+        let now = window.map_or_default(|window| display.names(window));
         if last.as_ref() != Some(&now) || told.elapsed() >= HEARTBEAT {
             writeln!(std::io::stdout(), "{}", serde_json::to_string(&now)?)?;
             (last, told) = (Some(now), Instant::now());

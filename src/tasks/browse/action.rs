@@ -55,7 +55,7 @@ impl Action {
     }
 
     pub fn read(call: &ToolCall) -> serde_json::Result<Self> {
-        let name = call.name.strip_prefix(AREA).unwrap_or(&call.name);
+        let name = call.name.trim_prefix(AREA);
         serde_json::from_value(json!({name: tools::Call::from(call).arguments}))
     }
 }

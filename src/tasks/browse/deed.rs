@@ -174,7 +174,7 @@ impl Deed {
             ),
             _ => (say!("browser-step-click", name = name), &facts.address),
         };
-        let site = Url::parse(address).map(|url| places::site(&url).to_owned()).unwrap_or_default();
+        let site = Url::parse(address).map_or_default(|url| places::site(&url).to_owned());
         let mut lines =
             vec![say!("browser-confirm", step = step, site = site, reason = reason), bare(address)];
         lines.extend(facts.link.iter().map(|link| say!("browser-leads-to", address = bare(link))));
@@ -201,7 +201,7 @@ pub fn parsed(address: &str) -> Result<Url, String> {
 /// As it would be said, since the gate takes a "yes" only for a question that it can read out in full.
 fn bare(address: &str) -> String {
     let rest = ["https://", "http://"].iter().find_map(|scheme| address.strip_prefix(scheme));
-    rest.map_or(address, |rest| rest.strip_prefix("www.").unwrap_or(rest)).into()
+    rest.map_or(address, |rest| rest.trim_prefix("www.")).into()
 }
 
 #[cfg(test)]

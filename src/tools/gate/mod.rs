@@ -288,7 +288,7 @@ impl Gate {
 
     /// When what a call would schedule would fire. Nothing is run.
     pub fn schedule(&self, call: &Call, context: &Context) -> Vec<DateTime<Local>> {
-        self.find(&call.tool).map(|tool| (tool.plan)(&call.arguments, context)).unwrap_or_default()
+        self.find(&call.tool).map_or_default(|tool| (tool.plan)(&call.arguments, context))
     }
 }
 

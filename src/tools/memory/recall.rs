@@ -145,7 +145,7 @@ pub async fn recap(_: Nothing, context: Context) -> Attempt {
     let condition = "kind = 'summary' AND source = 'conversation' ORDER BY time DESC LIMIT 1";
     let last = store.with(|db| rows::select(db, condition, [])).await?.pop();
     if context.caller == Caller::Routine {
-        let began = last.as_ref().map(|last| last.time.timestamp_millis()).unwrap_or_default();
+        let began = last.as_ref().map_or_default(|last| last.time.timestamp_millis());
         let told = store.recall(RECAPPED).await?.and_then(|told| told.parse().ok()).unwrap_or(0);
         let is_old = last
             .as_ref()

@@ -29,7 +29,7 @@ pub enum Parcel {
 pub async fn since(world: &World, now: Option<DateTime<Utc>>) -> Result<Option<DateTime<Utc>>> {
     let saved = world.store.recall(JOINED).await?.and_then(|time| time.parse().ok());
     if saved.is_some() != now.is_some() {
-        world.store.remember(JOINED, now.map(|time| time.to_rfc3339()).unwrap_or_default()).await?;
+        world.store.remember(JOINED, now.map_or_default(|time| time.to_rfc3339())).await?;
     }
     Ok(now.map(|now| saved.unwrap_or(now)))
 }
