@@ -143,7 +143,7 @@ pub async fn send(request: RequestBuilder) -> Result<Response> {
 pub async fn body(response: Response, most: usize) -> Result<Vec<u8>> {
     let (mut chunks, mut body) = (response.bytes_stream(), Vec::new());
     while let Some(chunk) = chunks.next().await {
-        body.extend(chunk.map_err(reqwest::Error::without_url)?);
+        body.extend_from_slice(&chunk.map_err(reqwest::Error::without_url)?);
         ensure!(body.len() <= most, "its answer is longer than {most} bytes");
     }
     Ok(body)

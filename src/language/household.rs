@@ -18,8 +18,41 @@ static KNOWN: RwLock<Known> =
 struct Known {
     connected: BTreeSet<String>,
     /// Each name, and the domain of its entity.
-    things: Vec<(String, String)>,
-    rooms: Vec<String>,
+    things: Vec<(Name, String)>,
+    rooms: Vec<Name>,
+}
+
+/// A folded name. Every sentence is compared with thousands, so most are ruled out by two numbers.
+struct Name {
+    text: String,
+    length: usize,
+    /// A bit for each letter that it has. One slip changes at most two.
+    letters: u64,
+}
+
+impl Name {
+    fn new(text: String) -> Self {
+        let own = || text.chars().filter(|&letter| letter != ' ');
+        let letters = own().fold(0, |bits, letter| bits | 1 << (u32::from(letter) % 64));
+        Self { length: own().count(), letters, text }
+    }
+
+    fn slips_from(&self, said: &Self) -> Option<usize> {
+        let allowed = (self.length / LETTERS_TO_A_SLIP).min(MOST_SLIPS);
+        let unshared = (self.letters ^ said.letters).count_ones() as usize;
+        if said.length.abs_diff(self.length) > allowed || unshared > 2 * allowed {
+            return None;
+        }
+        let (said, name) = (&said.text, &self.text);
+        // "Lamp 2" is no slip for "lamp 3", nor "the lamp" or "lamp on" for a name.
+        let digits = |text: &str| text.replace(|sign: char| !sign.is_ascii_digit(), "");
+        let slips = strsim::levenshtein(&said.replace(' ', ""), &name.replace(' ', ""));
+        let is_own =
+            |word| !ENGLISH.is("not_names", word) || name.split(' ').any(|own| own == word);
+        let is_slip =
+            || slips <= allowed && digits(said) == digits(name) && said.split(' ').all(is_own);
+        (slips == 0 || is_slip()).then_some(slips)
+    }
 }
 
 fn known<T>(read: impl FnOnce(&Known) -> T) -> T {
@@ -44,28 +77,17 @@ pub fn has(need: &str) -> bool {
 /// Replaces the names of the things in the home, each with its domain, and those of the rooms.
 pub fn learn(things: &[(String, String)], rooms: &[String]) {
     let mut things: Vec<_> =
-        things.iter().map(|(name, domain)| (fold(name), domain.clone())).collect();
+        things.iter().map(|(name, domain)| (Name::new(fold(name)), domain.clone())).collect();
     // A switch that is called "Alarm" must not take "turn off the alarm".
-    things.retain(|(name, _)| name.split(' ').any(|word| !ENGLISH.is("not_names", word)));
-    let rooms = rooms.iter().map(|room| fold(room)).collect();
+    things.retain(|(name, _)| name.text.split(' ').any(|word| !ENGLISH.is("not_names", word)));
+    let rooms = rooms.iter().map(|room| Name::new(fold(room))).collect();
     let mut known = KNOWN.write().expect("nothing panics with it");
     (known.things, known.rooms) = (things, rooms);
 }
 
 /// How many slips lie between two folded names, unless they are too far apart to be one.
 pub fn distance(said: &str, name: &str) -> Option<usize> {
-    let letters = |text: &str| text.bytes().filter(|&byte| byte != b' ').count();
-    let allowed = (letters(name) / LETTERS_TO_A_SLIP).min(MOST_SLIPS);
-    if letters(said).abs_diff(letters(name)) > allowed {
-        return None;
-    }
-    // "Lamp 2" is no slip for "lamp 3", nor "the lamp" or "lamp on" for a name.
-    let digits = |text: &str| text.replace(|sign: char| !sign.is_ascii_digit(), "");
-    let slips = strsim::levenshtein(&said.replace(' ', ""), &name.replace(' ', ""));
-    let is_own = |word| !ENGLISH.is("not_names", word) || name.split(' ').any(|own| own == word);
-    let is_slip =
-        || slips <= allowed && digits(said) == digits(name) && said.split(' ').all(is_own);
-    (slips == 0 || is_slip()).then_some(slips)
+    Name::new(name.into()).slips_from(&Name::new(said.into()))
 }
 
 /// The few usual commands for the things in the home that are spelt most like `heard`. None opens a
@@ -75,7 +97,8 @@ pub fn commands_like(heard: &str) -> Vec<String> {
     const MOST: usize = 4;
     let (is_a_question, heard) = (heard.ends_with('?'), fold(heard));
     let mut found = Vec::new();
-    for (name, domain) in known(|known| known.things.clone()) {
+    let plain = |(name, domain): &(Name, String)| (name.text.clone(), domain.clone());
+    for (name, domain) in known(|known| Vec::from_iter(known.things.iter().map(plain))) {
         let titled = name.split(' ').map(super::wording::capitalised).collect::<Vec<_>>().join(" ");
         for command in crate::say!("home-usual-commands", domain = domain, name = &name).lines() {
             let likeness = strsim::normalized_levenshtein(&heard, &fold(command));
@@ -124,15 +147,15 @@ pub(super) fn fills(kind: &str, words: &[&str]) -> bool {
 }
 
 fn is_room(words: &[&str]) -> bool {
-    let said = words.join(" ");
-    known(|known| known.rooms.iter().any(|room| distance(&said, room).is_some()))
+    let said = Name::new(words.join(" "));
+    known(|known| known.rooms.iter().any(|room| room.slips_from(&said).is_some()))
 }
 
 /// Among the things of these `domains`, or of any if there are none.
 fn is_named(words: &[&str], domains: &[&str]) -> bool {
-    let said = words.join(" ");
-    let fits = |(name, domain): &(String, String)| {
-        (domains.is_empty() || domains.contains(&&**domain)) && distance(&said, name).is_some()
+    let said = Name::new(words.join(" "));
+    let fits = |(name, domain): &(Name, String)| {
+        (domains.is_empty() || domains.contains(&&**domain)) && name.slips_from(&said).is_some()
     };
     known(|known| known.things.iter().any(fits))
 }
@@ -177,6 +200,12 @@ mod tests {
             let numbered = format!("{name} {number}");
             prop_assert_eq!(distance(&numbered, &numbered), Some(0));
             prop_assert_eq!(distance(&numbered, &format!("{name} {}", number + 1)), None);
+        }
+
+        #[test]
+        fn a_long_name_survives_any_two_slips(name in "[a-z]{12,20}", slips in "[a-z]{2}") {
+            let said = format!("{slips}{}", &name[2..]);
+            prop_assert_eq!(distance(&said, &name), Some(strsim::levenshtein(&said, &name)));
         }
     }
 }

@@ -57,7 +57,7 @@ fn lines(response: Response) -> impl Stream<Item = Result<String, Fault>> + Send
                 Some(chunk) if size + chunk.len() > MOST_BYTES => return Err(Fault::AnswerTooLong),
                 Some(chunk) => {
                     size += chunk.len();
-                    held.extend(chunk);
+                    held.extend_from_slice(&chunk);
                 }
                 None if held.is_empty() => return Ok(None),
                 None => break held.len(),

@@ -77,7 +77,7 @@ fn builder() -> ClientBuilder {
 pub(crate) async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
-        body.extend(chunk);
+        body.extend_from_slice(&chunk);
         if body.len() > MOST_BYTES {
             return Err(Failure::TooLarge);
         }

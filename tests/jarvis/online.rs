@@ -131,8 +131,8 @@ fn the_news_by_topic_and_only_what_is_new() {
     assert_eq!(rig.ask("tech news"), format!("The headlines on tech: Chips shrink? {broken}"));
     assert_eq!(rig.ask("business news"), "The news feed at 127.0.0.1 sent more than I can read.");
     assert!(
-        rig.ask("any news about mars")
-            .starts_with("The headlines on mars: Rover finds ice on Mars. The news feed")
+        rig.ask("any news about the rover")
+            .starts_with("The headlines on rover: Rover finds ice on Mars. The news feed")
     );
 
     let watch = || rig.ctl(&["routine", "run", "topic watch"]).ok();

@@ -174,10 +174,11 @@ impl House {
             let is_plain = |own: &Entry| own.hidden_by.is_none() && own.entity_category.is_none();
             DOMAINS.contains(&state.domain()) && self.entry(&state.entity_id).is_none_or(is_plain)
         };
+        let rooms: HashMap<_, _> =
+            self.registry.areas.iter().map(|area| (&area.area_id, &area.name)).collect();
         let thing = |state: &State| {
-            let id = self.area_of(&state.entity_id);
-            let area = self.registry.areas.iter().find(|area| Some(&area.area_id) == id);
-            let room = area.map(|area| area.name.clone());
+            let room =
+                self.area_of(&state.entity_id).and_then(|id| rooms.get(id).copied().cloned());
             Thing { now: state.clone(), names: self.names_of(state), room }
         };
         self.states.values().filter(is_shown).map(thing).collect()
@@ -225,14 +226,17 @@ impl House {
     ) -> Result<(Vec<Thing>, bool), Miss> {
         let named = |room: &str| self.room(room).ok_or_else(|| Miss::NoSuchRoom(room.into()));
         let (mut room, here) = (room.map(named).transpose()?, self.room(here));
-        let (mut things, mut name) = (self.things(), fold(name));
+        let own = self.things();
+        let (mut things, mut name) = (Vec::from_iter(&own), fold(name));
+        let copied = |things: Vec<&Thing>| Vec::from_iter(things.into_iter().cloned());
         things.retain(|thing| suit(&thing.now) && (room.is_none() || thing.room == room));
-        let called = |things: &[Thing], name: &str, slips| {
-            let mut found = nearest(things, |thing| thing.names.clone(), name, slips);
+        let called = |things: &[&Thing], name: &str, slips| {
+            let mut found =
+                nearest(things.iter().copied(), |thing| thing.names.clone(), name, slips);
             if here.is_some() && found.iter().any(|thing| thing.room == here) {
                 found.retain(|thing| thing.room == here);
             }
-            (!found.is_empty()).then(|| (found.into_iter().cloned().collect(), false))
+            (!found.is_empty()).then(|| (copied(found), false))
         };
         let (exact, kind) = (called(&things, &name, 0), household::kind(&name));
         // A lamp that is called "Lights" must not take the word from the others.
@@ -256,15 +260,17 @@ impl House {
             return if of_kind.is_empty() {
                 exact.ok_or(Miss::WhichRoom)
             } else {
-                Ok((of_kind, true))
+                Ok((copied(of_kind), true))
             };
         } else if !of_kind.is_empty() {
-            return Ok((of_kind, true));
+            return Ok((copied(of_kind), true));
         }
         let found = called(&things, &name, usize::MAX).or_else(|| called(&all, &whole, usize::MAX));
         let ends_so = |own: &String| fold(own).ends_with(&format!(" {name}"));
         things.retain(|thing| thing.names.iter().any(ends_so));
-        found.or((!things.is_empty()).then_some((things, false))).ok_or(Miss::NoSuchThing(room))
+        found
+            .or((!things.is_empty()).then(|| (copied(things), false)))
+            .ok_or(Miss::NoSuchThing(room))
     }
 }
 

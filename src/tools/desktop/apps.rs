@@ -61,18 +61,15 @@ struct Named {
 
 /// The one that is `wanted`, or none. Its own name counts before what else it is called.
 pub(super) fn choose(all: &[Application], wanted: &str) -> Result<Option<Application>, Outcome> {
-    let fitting =
-        |fits: &dyn Fn(&Application) -> bool| Vec::from_iter(all.iter().filter(|it| fits(it)));
-    let tiers = [
-        fitting(&|it| it.name.eq_ignore_ascii_case(wanted)),
-        fitting(&|it| names::same(&it.name, wanted)),
-        fitting(&|it| it.aliases.iter().any(|alias| names::same(alias, wanted))),
-        fitting(&|it| {
-            [&it.name].into_iter().chain(&it.aliases).any(|name| names::mentions(name, wanted))
-        }),
-        names::closest(all.iter().collect(), wanted, |it| Some(it.name.clone())),
+    let tiers: [&dyn Fn(&Application) -> bool; 4] = [
+        &|it| it.name.eq_ignore_ascii_case(wanted),
+        &|it| names::same(&it.name, wanted),
+        &|it| it.aliases.iter().any(|alias| names::same(alias, wanted)),
+        &|it| [&it.name].into_iter().chain(&it.aliases).any(|name| names::mentions(name, wanted)),
     ];
-    let mut found = tiers.into_iter().find(|tier| !tier.is_empty()).unwrap_or_default();
+    let mut tiers = tiers.iter().map(|fits| Vec::from_iter(all.iter().filter(|it| fits(it))));
+    let misheard = || names::closest(all.iter().collect(), wanted, |it| Some(it.name.clone()));
+    let mut found = tiers.find(|tier| !tier.is_empty()).unwrap_or_else(misheard);
     found.sort_by_key(|it| &it.name);
     found.dedup_by_key(|it| &it.name);
     match &found[..] {

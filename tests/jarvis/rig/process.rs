@@ -68,8 +68,7 @@ impl Ran {
         // A program may refuse its input before it has read it all.
         child.stdin.take().unwrap().write_all(input).ok();
         let output = child.wait_with_output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(String::from_utf8_lossy_owned);
+        let [out, err] = [output.stdout, output.stderr].map(String::from_utf8_lossy_owned);
         assert!(!err.contains("panicked"), "{command:?}: {err}");
         Self { code: output.status.code().unwrap(), out, err }
     }
