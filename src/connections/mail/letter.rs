@@ -89,9 +89,10 @@ impl Letter {
     }
 }
 
+/// The library's own list leaves out pictures within the text, which is how Apple Mail sends them.
 fn attachments<'a>(message: &'a Message) -> Vec<&'a str> {
-    let names = message.attachments();
-    names.filter_map(|part| part.attachment_name().or_else(|| part.nested()?.subject())).collect()
+    let parts = message.root().parts();
+    parts.filter_map(|part| part.attachment_name().or_else(|| part.nested()?.subject())).collect()
 }
 
 /// Only ids that are safe to repeat in a header.

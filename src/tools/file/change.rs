@@ -25,7 +25,7 @@ pub fn tools() -> Vec<Tool> {
             "Adds to a text file, or replaces its text. The old one goes to the trash.",
             write,
         ),
-        Tool::new("file.table", changes, "Writes a table as a new spreadsheet.", table),
+        Tool::new("file.table", changes, "Saves a table as a new spreadsheet.", table),
         Tool::new(
             "file.move",
             changes,

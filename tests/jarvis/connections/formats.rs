@@ -63,7 +63,8 @@ const LETTER: &str =
     "From: =?iso-8859-1?Q?Ren=E9e?= <renee@example.net>\nSubject: =?utf-8?B?5Lya6K2w?= notes
 Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain; charset=iso-8859-1
 Content-Transfer-Encoding: quoted-printable\n\nCaf=E9 at=\n ten.\n--b\nContent-Type: application/pdf
-Content-Disposition: attachment; filename*=utf-8''men%C3%BC.pdf\n\n%PDF\n--b--\n";
+Content-Disposition: attachment; filename*=utf-8''men%C3%BC.pdf\n\n%PDF\n--b
+Content-Type: image/jpeg\nContent-Disposition: inline; filename=view.jpg\n\nJFIF\n--b--\n";
 
 /// The test's `own` sample, and any of this `kind` in `JARVIS_SAMPLES`.
 fn samples(kind: &str, own: &str) -> Vec<(String, Vec<u8>)> {
