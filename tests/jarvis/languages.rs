@@ -103,7 +103,7 @@ fn only_a_long_enough_request_changes_the_language() {
         events.last().unwrap()["language"].clone()
     };
     assert_eq!(language("Would you please set a timer for twenty five minutes?"), "en");
-    assert_eq!(language("Pause."), "de");
+    assert_eq!(language("Hello."), "de");
 }
 
 #[test]
