@@ -1,9 +1,11 @@
 //! KWin tells of its windows only to a script of its own, which can then call back over D-Bus.
 
 use std::io::Write;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use futures_util::StreamExt;
+use tokio::time::timeout;
 use zbus::{Connection, MessageStream};
 
 use super::Session;
@@ -34,7 +36,12 @@ pub async fn run(session: &Session, request: &str) -> Result<String> {
         scripting.call("loadScript", &(file.path().to_string_lossy(), PLUGIN)).await?;
     let path = format!("/Scripting/Script{number}");
     session.proxy([NAME, &path, "org.kde.kwin.Script"]).await?.call_method("run", &()).await?;
-    let answer = tokio::time::timeout(std::time::Duration::from_secs(3), answers.next()).await;
+    let mut answer = timeout(Duration::from_millis(250), answers.next()).await;
+    if answer.is_err() {
+        // Once a script has been unloaded, the number may be another's. This runs all that wait.
+        scripting.call_method("start", &()).await?;
+        answer = timeout(Duration::from_secs(3), answers.next()).await;
+    }
     scripting.call_method("unloadScript", &PLUGIN).await?;
     let answer = answer.ok().flatten().context("KWin did not answer")?;
     bus.reply(&answer.header(), &()).await?;
