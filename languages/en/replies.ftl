@@ -187,6 +187,14 @@ every-year = every { $step ->
    *[other] { $step } years
 } on the { $day } of { $month }
 last-day = last day
+nth-weekday = { $nth ->
+    [1] first
+    [2] second
+    [3] third
+    [4] fourth
+   *[other] last
+} { $weekday }
+starting = { $when }, starting { $date }
 between = { $every } from { $from } to { $until }, { $days }
 by-crontab = by the crontab line { $line }
 on-startup = at start-up

@@ -73,7 +73,7 @@ pub fn read(reader: &Reader, kind: &str, range: Range<usize>) -> Option<Value> {
         reader.sentence.words[range.clone()].iter().map(|word| &**word).collect();
     let written = || Value::from(reader.sentence.written(range.clone()));
     let fields = |kind| reader.slot(kind, range.clone());
-    let when = || serde_json::from_value::<When>(fields("moment")?).ok().filter(When::is_coherent);
+    let when = || When::from_fields(serde_json::from_value(fields("moment")?).ok()?);
     match kind {
         "text" => Some(written()),
         // If it ends in a day, then that was part of a time that could not be read.

@@ -1,8 +1,9 @@
 //! What a phrase such as "every Friday at five" says, before it is set against a calendar.
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::numbers;
+use super::{Fields, numbers};
 
 /// The fields of a `moment` in `times.toml`. Each is absent unless it was said.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -38,10 +39,10 @@ pub struct When {
     pub from: Option<TimeOfDay>,
     /// When in the day they end.
     pub until: Option<TimeOfDay>,
+    /// The day before which it does not repeat.
+    pub start: Option<Box<When>>,
     /// Whether `after` was said with no "in" or "from now".
     length_alone: bool,
-    /// Whether a day was given as the first one.
-    starting: bool,
 }
 
 /// A time as a clock face shows it.
@@ -107,7 +108,16 @@ pub enum Period {
 impl When {
     /// Reads a phrase, if the whole of it is a time.
     pub fn parse(text: &str) -> Option<Self> {
-        super::read("moment", text).filter(Self::is_coherent)
+        Self::from_fields(super::read("moment", text)?)
+    }
+
+    pub(super) fn from_fields(mut fields: Fields) -> Option<Self> {
+        let repeats = fields.contains_key("every") || fields.contains_key("interval");
+        // What happens once and starts tomorrow, happens tomorrow.
+        if !repeats && let Some(Value::Object(start)) = fields.remove("start") {
+            fields.extend(start);
+        }
+        serde_json::from_value(fields.into()).ok().filter(Self::is_coherent)
     }
 
     /// Whether it names a day.
@@ -129,13 +139,20 @@ impl When {
         self.every.is_some() || self.interval.is_some()
     }
 
+    /// Which of its weekday in a month it means, as 2 in "the second Tuesday of every month". The
+    /// last is -1.
+    pub fn nth_weekday(&self) -> Option<i32> {
+        let is_monthly = self.every == Some(Period::Month) && self.weekdays.len() == 1;
+        self.day.filter(|&day| is_monthly && day <= 4)
+    }
+
     /// Whether it says more than a day.
     pub(super) fn is_timed(&self) -> bool {
         self.time.is_some() || self.after.is_some() || self.repeats()
     }
 
     /// The patterns let any pieces follow each other, but "in an hour at five" is no time.
-    pub(super) fn is_coherent(&self) -> bool {
+    fn is_coherent(&self) -> bool {
         let timed = self.time.is_some() || self.part.is_some();
         let dated = self.day.is_some() || self.date.is_some();
         let wrong = [
@@ -144,7 +161,7 @@ impl When {
             self.interval.is_some() && (timed || dated || self.days.is_some()),
             self.interval.is_none() && (self.from.is_some() || self.until.is_some()),
             self.every.is_some() && (self.days.is_some() || self.week.is_some()),
-            self.starting && self.every == Some(Period::Day) && self.has_day(),
+            self.start.as_ref().is_some_and(|start| start.time.is_some()),
             self.month.is_some() && self.day.is_none(),
         ];
         !wrong.contains(&true)

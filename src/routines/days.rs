@@ -32,11 +32,12 @@ pub fn dates(
         }
         _ => (today, SEARCH_DAYS),
     };
-    let (month, day, weekdays) = (when.month, when.day, when.weekdays);
+    let (nth, month, day, weekdays) = (when.nth_weekday(), when.month, when.day, when.weekdays);
     let in_calendar = move |date: &NaiveDate| {
         let last = i32::from(date.num_days_in_month());
+        let is_the_day = |day| date.day() as i32 == if day < 0 { last } else { day };
         month.is_none_or(|month| month == date.month())
-            && day.is_none_or(|day| date.day() as i32 == if day < 0 { last } else { day })
+            && nth.map_or_else(|| day.is_none_or(is_the_day), |nth| is_nth_weekday(*date, nth))
     };
     let on_weekday = move |date: &NaiveDate| {
         weekdays.is_empty() || weekdays.contains(&(date.weekday().number_from_monday() as u8))
@@ -49,6 +50,14 @@ pub fn dates(
             Err(Problem::WrongWeekday(date))
         }
         Some(_) => Ok(dates.filter(on_weekday)),
+    }
+}
+
+/// Whether `date` is the `nth` of its weekday in its month, with -1 as the last.
+pub(super) fn is_nth_weekday(date: NaiveDate, nth: i32) -> bool {
+    match nth {
+        -1 => date.day() + 7 > date.num_days_in_month().into(),
+        _ => date.day().div_ceil(7) as i32 == nth,
     }
 }
 

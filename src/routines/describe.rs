@@ -43,7 +43,7 @@ impl Trigger {
             Self::Event(event) => return event.describe(),
             Self::Schedule(schedule) => schedule,
         };
-        match schedule {
+        let text = match schedule {
             Schedule::Instant(instant) => {
                 wording::moment(instant.with_timezone(&Local).naive_local(), today, clock)
             }
@@ -61,6 +61,12 @@ impl Trigger {
                     days = days.describe()
                 ),
             },
+        };
+        match schedule {
+            Schedule::Repeating { days: Days::Starting { first, .. }, .. } if *first > today => {
+                say!("starting", when = text, date = wording::date(*first, today))
+            }
+            _ => text,
         }
     }
 }
@@ -94,6 +100,11 @@ impl Days {
             Self::Monthly { step, day, .. } => {
                 say!("every-month", step = *step, day = ordinal(*day))
             }
+            Self::MonthlyWeekday { step, nth, weekday, .. } => {
+                let day = say!("nth-weekday", nth = *nth, weekday = wording::weekday(*weekday));
+                say!("every-month", step = *step, day = day)
+            }
+            Self::Starting { days, .. } => days.describe(),
         }
     }
 }

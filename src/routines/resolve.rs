@@ -196,6 +196,17 @@ fn clock(minutes: i64) -> NaiveTime {
 }
 
 fn days(when: &When, period: Period, today: NaiveDate) -> Result<Days, Problem> {
+    let Some(start) = &when.start else { return days_from(when, period, today) };
+    // Said on a Monday, "starting Monday" is a week away.
+    let is_next_week =
+        |date: &NaiveDate| *date == today && start.weekdays.len() == 1 && start.day.is_none();
+    let first = dates(start, today)?.find(|date| !is_next_week(date));
+    let first = first.ok_or(Problem::NoSuchDate)?.max(today);
+    within_reach((first - today).num_seconds().unsigned_abs())?;
+    Ok(Days::Starting { first, days: days_from(when, period, first)?.into() })
+}
+
+fn days_from(when: &When, period: Period, today: NaiveDate) -> Result<Days, Problem> {
     let step = when.step.unwrap_or(1);
     let longest = match period {
         Period::Day => 1,
@@ -214,6 +225,9 @@ fn days(when: &When, period: Period, today: NaiveDate) -> Result<Days, Problem> 
         (Period::Day, true, false) => Days::Daily { step, from },
         (Period::Week, true, false) => Days::Weekly { step, from, weekdays: vec![from.weekday()] },
         (Period::Day | Period::Week, false, false) => Days::Weekly { step, from, weekdays },
+        (Period::Month, ..) if let Some(nth) = when.nth_weekday() => {
+            Days::MonthlyWeekday { step, from, nth, weekday: from.weekday() }
+        }
         (Period::Month, true, _) => Days::Monthly { step, from, day },
         (Period::Year, true, _) => Days::Monthly { step: step * 12, from, day },
         _ => return Err(Problem::Unreadable),
@@ -223,7 +237,9 @@ fn days(when: &When, period: Period, today: NaiveDate) -> Result<Days, Problem> 
 fn interval(when: &When, seconds: u32, now: &DateTime<impl TimeZone>) -> Result<Schedule, Problem> {
     let times = match (&when.from, &when.until) {
         (Some(from), Some(until)) => window(from, until, seconds).ok_or(Problem::NoSuchTime)?,
-        _ if when.has_day() || when.every.is_some() => Times::Every { seconds },
+        _ if when.has_day() || when.every.is_some() || when.start.is_some() => {
+            Times::Every { seconds }
+        }
         _ => return Ok(Schedule::Interval { from: now.to_utc().trunc_subsecs(0), seconds }),
     };
     let days = days(when, when.every.unwrap_or(Period::Day), now.date_naive())?;

@@ -6,6 +6,7 @@ use chrono::{
 use serde::{Deserialize, Serialize};
 
 use super::crontab::Crontab;
+use super::days::is_nth_weekday;
 
 /// No repeat is further apart than this.
 pub const LONGEST_GAP_DAYS: u32 = 3700;
@@ -46,6 +47,18 @@ pub enum Days {
         from: NaiveDate,
         day: u32,
     },
+    /// As in "the second Tuesday of every month". The last is -1.
+    MonthlyWeekday {
+        step: u32,
+        from: NaiveDate,
+        nth: i32,
+        weekday: Weekday,
+    },
+    /// None of `days` before the `first`.
+    Starting {
+        first: NaiveDate,
+        days: Box<Days>,
+    },
 }
 
 /// Which times of a day.
@@ -69,20 +82,7 @@ impl Schedule {
     /// Its days as an iCalendar RRULE, if it has one time on each of them.
     pub fn rrule(&self) -> Option<String> {
         let Self::Repeating { days, times: Times::At(_) } = self else { return None };
-        Some(match days {
-            Days::Daily { step, .. } => format!("FREQ=DAILY;INTERVAL={step}"),
-            Days::Weekly { step, weekdays, .. } => {
-                let days: Vec<_> =
-                    weekdays.iter().map(|day| day.to_string()[..2].to_uppercase()).collect();
-                format!("FREQ=WEEKLY;INTERVAL={step};BYDAY={}", days.join(","))
-            }
-            Days::Monthly { step, day: 31, .. } => {
-                format!("FREQ=MONTHLY;INTERVAL={step};BYMONTHDAY=-1")
-            }
-            Days::Monthly { step, day, .. } => {
-                format!("FREQ=MONTHLY;INTERVAL={step};BYMONTHDAY={day}")
-            }
-        })
+        Some(days.rrule())
     }
 
     /// Whether it has only one occurrence.
@@ -150,8 +150,30 @@ fn step_after(from: NaiveDateTime, seconds: u32, time: NaiveDateTime) -> Option<
 }
 
 impl Days {
+    fn rrule(&self) -> String {
+        let code = |day: &Weekday| day.to_string()[..2].to_uppercase();
+        match self {
+            Self::Daily { step, .. } => format!("FREQ=DAILY;INTERVAL={step}"),
+            Self::Weekly { step, weekdays, .. } => {
+                let days: Vec<_> = weekdays.iter().map(code).collect();
+                format!("FREQ=WEEKLY;INTERVAL={step};BYDAY={}", days.join(","))
+            }
+            Self::Monthly { step, day: 31, .. } => {
+                format!("FREQ=MONTHLY;INTERVAL={step};BYMONTHDAY=-1")
+            }
+            Self::Monthly { step, day, .. } => {
+                format!("FREQ=MONTHLY;INTERVAL={step};BYMONTHDAY={day}")
+            }
+            Self::MonthlyWeekday { step, nth, weekday, .. } => {
+                format!("FREQ=MONTHLY;INTERVAL={step};BYDAY={nth}{}", code(weekday))
+            }
+            Self::Starting { days, .. } => days.rrule(),
+        }
+    }
+
     pub fn include(&self, date: NaiveDate) -> bool {
         let every = |count: i64, step: &u32| count.checked_rem((*step).into()) == Some(0);
+        let months = |date: &NaiveDate| i64::from(date.year()) * 12 + i64::from(date.month());
         match self {
             Self::Daily { step, from } => every((date - *from).num_days(), step),
             Self::Weekly { step, from, weekdays } => {
@@ -160,11 +182,15 @@ impl Days {
                     && every((monday(&date) - monday(from)).num_weeks(), step)
             }
             Self::Monthly { step, from, day } => {
-                let months =
-                    |date: &NaiveDate| i64::from(date.year()) * 12 + i64::from(date.month());
                 date.day() == (*day).min(date.num_days_in_month().into())
                     && every(months(&date) - months(from), step)
             }
+            Self::MonthlyWeekday { step, from, nth, weekday } => {
+                date.weekday() == *weekday
+                    && is_nth_weekday(date, *nth)
+                    && every(months(&date) - months(from), step)
+            }
+            Self::Starting { first, days } => date >= *first && days.include(date),
         }
     }
 }

@@ -68,6 +68,17 @@ fn times_as_people_say_them() {
         on the 30th of every month at 9 -> 01-30 09:00, 02-28 09:00, 03-30 09:00
         the last day of every month at noon -> 01-31 12:00, 02-28 12:00, 03-31 12:00
         every year on May 3rd at 9 -> 05-03 09:00, 05-03 09:00, 05-03 09:00
+        the first Monday of each month at 9 -> 02-01 09:00, 03-01 09:00, 04-05 09:00
+        every second Tuesday of the month at 7 pm -> 01-12 19:00, 02-09 19:00, 03-09 19:00
+        at noon on the last Friday of every month -> 01-29 12:00, 02-26 12:00, 03-26 12:00
+        every day at 8 starting Friday -> 01-08 08:00, 01-09 08:00, 01-10 08:00
+        every day starting at 9 -> 01-05 09:00, 01-06 09:00, 01-07 09:00
+        every weekday starting Thursday at 8 -> 01-07 08:00, 01-08 08:00, 01-11 08:00
+        starting next week every Tuesday at 8 -> 01-12 08:00, 01-19 08:00, 01-26 08:00
+        every month starting March 3rd at 9 -> 03-03 09:00, 04-03 09:00, 05-03 09:00
+        every 2 weeks at 9 starting on Friday -> 01-08 09:00, 01-22 09:00, 02-05 09:00
+        every 8 hours starting tomorrow -> 01-05 00:00, 01-05 08:00, 01-05 16:00
+        starting tomorrow at 3 -> 01-05 15:00
         30 6 * * 0 -> 01-10 06:30, 01-17 06:30, 01-24 06:30
         30 6 * * 5-7 -> 01-08 06:30, 01-09 06:30, 01-10 06:30
         0 9 13 * MON -> 01-11 09:00, 01-13 09:00, 01-18 09:00

@@ -206,7 +206,8 @@ async fn second_thoughts() {
         only on weekdays -> Changed: the alarm every weekday at 6:30 AM.
         turn off my alarm -> Turned off: the alarm every weekday at 6:30 AM.
         turn it back on -> Turned on: the alarm every weekday at 6:30 AM.
-        wake me at 7 every day starting Monday -> failed: I can't do that without a chat model.
+        wake me at 7 every day starting Monday -> Alarm set: every day at 7:00 AM, starting Monday the 11th of January.
+        remind me on the last Friday of every month at 4 to send invoices -> I'll remind you every month on the last Friday at 4:00 PM: send invoices.
         remind me at 4 -> ask: What should I remind you of?
         remind me tomorrow at lunchtime to call Jo -> I'll remind you tomorrow at 12:00 PM: call Jo.
         remember to pay the rent on the last day of the month at 5 pm -> I'll remind you on Sunday the 31st of January at 5:00 PM: pay the rent.
