@@ -17,6 +17,10 @@ pub struct When {
     pub after: Option<u64>,
     /// Days from today.
     pub days: Option<i64>,
+    /// Weeks from the weekday that it names.
+    pub weeks: Option<i64>,
+    /// Months from today.
+    pub months: Option<u32>,
     /// Days of the week, with Monday as 1.
     pub weekdays: Vec<u8>,
     /// Which week those are in.
@@ -43,6 +47,8 @@ pub struct When {
     pub start: Option<Box<When>>,
     /// Whether `after` was said with no "in" or "from now".
     length_alone: bool,
+    /// Whether `day` came just before a weekday, and so may count those.
+    counted: bool,
 }
 
 /// A time as a clock face shows it.
@@ -123,6 +129,7 @@ impl When {
     /// Whether it names a day.
     pub fn has_day(&self) -> bool {
         self.days.is_some()
+            || self.months.is_some()
             || self.day.is_some()
             || self.date.is_some()
             || self.week.is_some()
@@ -142,8 +149,8 @@ impl When {
     /// Which of its weekday in a month it means, as 2 in "the second Tuesday of every month". The
     /// last is -1.
     pub fn nth_weekday(&self) -> Option<i32> {
-        let is_monthly = self.every == Some(Period::Month) && self.weekdays.len() == 1;
-        self.day.filter(|&day| is_monthly && day <= 4)
+        let counts = self.counted || self.every == Some(Period::Month);
+        self.day.filter(|&day| counts && self.weekdays.len() == 1 && day <= 4)
     }
 
     /// Whether it says more than a day.
@@ -163,6 +170,8 @@ impl When {
             self.every.is_some() && (self.days.is_some() || self.week.is_some()),
             self.start.as_ref().is_some_and(|start| start.time.is_some()),
             self.month.is_some() && self.day.is_none(),
+            (self.weeks.is_some() || self.months.is_some())
+                && (dated || self.days.is_some() || self.week.is_some() || self.repeats()),
         ];
         !wrong.contains(&true)
     }

@@ -1,6 +1,6 @@
 //! Finds the dates that a phrase may mean.
 
-use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, TimeZone, Timelike, Weekday};
+use chrono::{DateTime, Datelike, Months, NaiveDate, TimeDelta, TimeZone, Timelike, Weekday};
 
 use super::{Problem, Routine};
 use crate::language::{Part, Week, When};
@@ -24,6 +24,8 @@ pub fn dates(
     let monday = today.week(Weekday::Mon).first_day();
     let (first, count) = match (offset, when.week, when.year) {
         (Some(days), ..) => (today + TimeDelta::days(days), 1),
+        _ if let Some(weeks) = when.weeks => (today + TimeDelta::weeks(weeks), 7),
+        _ if let Some(months) = when.months => (today + Months::new(months), 1),
         (_, Some(Week::This), _) => (today, 7 - (today - monday).num_days() as usize),
         (_, Some(Week::Next), _) => (monday + TimeDelta::weeks(1), 7),
         (.., Some(year)) => {
@@ -46,7 +48,7 @@ pub fn dates(
     match dates.clone().next() {
         None => Err(Problem::NoSuchDate),
         // "Monday the 5th of May" is a slip if that is a Tuesday, not a date six years off.
-        Some(date) if (month.is_some() || count == 1) && !on_weekday(&date) => {
+        Some(date) if (month.is_some() || count == 1) && nth.is_none() && !on_weekday(&date) => {
             Err(Problem::WrongWeekday(date))
         }
         Some(_) => Ok(dates.filter(on_weekday)),

@@ -71,6 +71,13 @@ fn times_as_people_say_them() {
         the first Monday of each month at 9 -> 02-01 09:00, 03-01 09:00, 04-05 09:00
         every second Tuesday of the month at 7 pm -> 01-12 19:00, 02-09 19:00, 03-09 19:00
         at noon on the last Friday of every month -> 01-29 12:00, 02-26 12:00, 03-26 12:00
+        on the second Tuesday at 9 -> 01-12 09:00
+        on the first Monday of April at 9 -> 04-05 09:00
+        on the 15th Friday at 9 -> 01-15 09:00
+        a week on Friday at 3 -> 01-15 15:00
+        two weeks from Monday at 3 -> 01-18 15:00
+        in 2 months at 9 -> 03-04 09:00
+        at the end of the month at 9 -> 01-31 09:00
         every day at 8 starting Friday -> 01-08 08:00, 01-09 08:00, 01-10 08:00
         every day starting at 9 -> 01-05 09:00, 01-06 09:00, 01-07 09:00
         every weekday starting Thursday at 8 -> 01-07 08:00, 01-08 08:00, 01-11 08:00
