@@ -143,12 +143,14 @@ impl Beam {
     /// While it is locked, the last `length` of audio through a beam that is aimed by all of that.
     /// A name has too few sounds to show how the talker arrives at every frequency.
     pub fn refine(&self, length: Samples) -> Option<Vec<f32>> {
-        if !(self.locked && self.is_new) {
+        if !self.locked {
             return None;
         }
         let mut talker = Covariance::new(self.microphones.len());
         self.latest(length).step_by(2).for_each(|spectra| talker.observe(spectra));
-        Some(self.replay(&Steering::towards(&talker, &self.noise), length))
+        let steering = Steering::towards(&talker, &self.noise);
+        // A name that was too faint to stand out from the noise may lead into a request that does.
+        (self.is_new || steering.novelty() >= NEW).then(|| self.replay(&steering, length))
     }
 
     fn latest(&self, length: Samples) -> impl Iterator<Item = &Spectra> {
