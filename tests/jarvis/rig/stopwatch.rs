@@ -81,6 +81,8 @@ impl<'a> Stopwatch<'a> {
 
     /// From the request's end to the reply's first sound, by Jarvis's own clock.
     fn speak(&self, text: &str) -> Option<f64> {
+        // After long in perfect silence, Jarvis would be opening the microphone afresh.
+        self.card.play(&[0.001; 8000]);
         let watch = Watch::new(self.rig);
         self.runtime.block_on(self.bus.listen()).unwrap();
         self.card.speak(text);
